@@ -1,0 +1,16 @@
+version: "2"
+linters:
+  default: standard
+  enable:
+    - misspell
+    - unconvert
+  exclusions:
+    presets:
+      - std-error-handling
+  settings:
+    staticcheck:
+      # Python's messages keep Python's capitals and punctuation.
+      checks: [all, -ST1005, -QF1001, -QF1008]
+formatters:
+  enable:
+    - gofmt
