@@ -35,7 +35,7 @@ func Fmod(a, b float64) float64 {
 	ma, ea := Decompose(a)
 	mb, eb := Decompose(b)
 	var r uint64
-	if shift := ea - eb; shift < 52 {
+	if shift := ea - eb; shift < 64 && ma>>(64-shift) < mb {
 		_, r = bits.Div64(ma>>(64-shift), ma<<shift, mb)
 	} else {
 		for r = ma % mb; shift > 0; shift -= 64 {
