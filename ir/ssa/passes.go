@@ -1,0 +1,20 @@
+package ssa
+
+// Pass is one transformation of a function.
+type Pass struct {
+	Name string
+	Run  func(*Func)
+}
+
+// Passes lists, in order, what happens to a function between its builder and
+// instruction selection.
+var Passes = [...]Pass{
+	{"unreachable", removeUnreachable}, // first: the others expect every block to be complete
+	{"phis", removeTrivialPhis},
+	{"fuse", fuseBlocks}, // after phis: a block with one predecessor then has none
+	{"simplify", simplify},
+	{"deadcode", removeDeadCode}, // after simplify, which leaves copies and unused values
+	{"polls", expandPolls},
+	{"order", orderBlocks}, // after every pass that changes edges, but for hoist
+	{"hoist", hoistInvariants},
+}
