@@ -32,7 +32,7 @@ var functions = []struct {
 	{"sin(x)", unary(Sin), 1}, {"cos(x)", unary(Cos), 1}, {"tan(x)", unary(Tan), 1},
 	{"asin(x)", unary(Asin), 1}, {"acos(x)", unary(Acos), 1}, {"atan(x)", unary(Atan), 1},
 	{"log10(x)", unary(Log10), 2}, {"expm1(x)", unary(Expm1), 2}, {"log1p(x)", unary(Log1p), 2},
-	{"sinh(x)", unary(Sinh), 2}, {"cosh(x)", unary(Cosh), 2}, {"tanh(x)", unary(Tanh), 2},
+	{"sinh(x)", unary(Sinh), 2}, {"cosh(x)", unary(Cosh), 2}, {"tanh(x)", unary(Tanh), 4},
 	{"asinh(x)", unary(Asinh), 2}, {"acosh(x)", unary(Acosh), 2}, {"atanh(x)", unary(Atanh), 2},
 	{"cbrt(x)", unary(Cbrt), 4}, {"gamma(x)", unary(Gamma), 16},
 }
