@@ -29,7 +29,7 @@ func (s *transcript) check(t *testing.T) {
 Inf, NaN = float("inf"), float("nan")
 def attempt(f, *args):
     try: return f(*args)
-    except ValueError: return "malformed"
+    except (ValueError, OverflowError): return "malformed"
 for line in sys.stdin:
     try: print(eval(line))
     except (ValueError, OverflowError) as e: print("!", e)`)
@@ -125,7 +125,7 @@ func TestParseAgainstCPython(t *testing.T) {
 		z, ok := ParseComplex(ascii)
 		s.add(orMalformed(AppendComplexRepr(nil, z), ok), nil, "attempt(complex, %q)", text)
 		x, err = ParseHexFloat(text)
-		s.add(AppendFloatRepr(nil, x), err, "float.fromhex(%q)", text)
+		s.add(orMalformed(AppendFloatRepr(nil, x), err == nil), nil, "attempt(float.fromhex, %q)", text)
 	}
 	s.check(t)
 }

@@ -293,12 +293,12 @@ func ParseHexFloat(s string) (float64, *Error) {
 		s = s[2:]
 	}
 	l, n := scanLiteral(s, 16, 'p')
+	if n == 0 || n < len(s) {
+		return 0, valueError("invalid hexadecimal floating-point string")
+	}
 	x, err := strconv.ParseFloat("0x"+l.normalised("p", 4), 64)
 	if err != nil {
 		return 0, &Error{OverflowError, "hexadecimal value too large to represent as a float"}
-	}
-	if n == 0 || n < len(s) {
-		return 0, valueError("invalid hexadecimal floating-point string")
 	}
 	return withSign(x, negative), nil
 }
