@@ -6,8 +6,9 @@ import (
 	"math/bits"
 	"strconv"
 	"strings"
-	"unicode"
 	"unicode/utf8"
+
+	"github.com/krait/krait/internal/ucd"
 )
 
 func isDigit(c byte) bool { return c-'0' <= 9 }
@@ -49,10 +50,10 @@ func ToASCII(s string) string {
 		switch {
 		case r < utf8.RuneSelf:
 			return r
-		case unicode.IsSpace(r):
+		case ucd.IsSpace(r):
 			return ' '
-		case unicode.IsDigit(r):
-			return '0' + rune(DecimalValue(r))
+		case ucd.DecimalValue(r) >= 0:
+			return '0' + rune(ucd.DecimalValue(r))
 		}
 		return '?'
 	}, s)

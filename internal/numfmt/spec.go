@@ -9,8 +9,9 @@ import (
 	"fmt"
 	"math"
 	"strings"
-	"unicode"
 	"unicode/utf8"
+
+	"github.com/krait/krait/internal/ucd"
 )
 
 // Kind names the Python exception that an Error stands for.
@@ -146,7 +147,7 @@ func cutCount(s string) (count int, rest string, err *Error) {
 		if s[0] >= utf8.RuneSelf {
 			var r rune
 			r, size = firstRune(s)
-			digit = DecimalValue(r)
+			digit = ucd.DecimalValue(r)
 		}
 		if uint(digit) > 9 {
 			break
@@ -157,16 +158,6 @@ func cutCount(s string) (count int, rest string, err *Error) {
 		count, s = count*10+digit, s[size:]
 	}
 	return count, s, nil
-}
-
-// DecimalValue returns the value of a decimal digit of any script, or -1.
-func DecimalValue(r rune) int {
-	// Unicode keeps each script's digits together, in order from zero.
-	run := 0
-	for unicode.IsDigit(r - rune(run)) {
-		run++
-	}
-	return (run - 1) % 10
 }
 
 // AppendPadded appends text, which is length characters long, aligned in the field
