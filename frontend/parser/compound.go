@@ -259,8 +259,8 @@ func (p *parser) tryStatement() ast.Stmt {
 		if isStar := p.accept(token.Star); stmt.Handlers == nil {
 			star = isStar
 		} else if isStar != star {
-			if p.diagnose {
-				p.failAt(p.span(head), "cannot have both 'except' and 'except*' on the same 'try'")
+			if keyword := p.span(head); p.diagnose && p.handler(head, isStar) != nil {
+				p.failAt(keyword, "cannot have both 'except' and 'except*' on the same 'try'")
 			}
 			return nil
 		}

@@ -293,7 +293,7 @@ func (p *parser) starParameter(sig *signature) bool {
 
 func (p *parser) variadicParameter(sig *signature, annotation rule, what string) *ast.Arg {
 	arg := p.parameter(sig, annotation)
-	if arg != nil && p.at(token.Equal) {
+	if arg != nil && p.at(token.Equal) && !isStarred(arg.Annotation) {
 		p.reject(p.current(), what+" argument cannot have default value")
 	}
 	if arg == nil || !p.endParameter(sig, arg) {

@@ -118,7 +118,7 @@ func dumpNode(b *strings.Builder, node any) {
 	b.WriteByte('(')
 	for i := first; i < v.NumField(); i++ {
 		b.WriteString(" "[:min(i-first, 1)])
-		if v.Field(i).IsZero() && strings.HasSuffix(v.Type().Field(i).Tag.Get("ast"), ",opt") {
+		if v.Field(i).Interface() == "" && strings.HasSuffix(v.Type().Field(i).Tag.Get("ast"), ",opt") {
 			b.WriteString("None")
 		} else {
 			dump(b, v.Field(i))

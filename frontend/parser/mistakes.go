@@ -43,6 +43,9 @@ func (p *parser) checkJuxtaposition(start int, e ast.Expr) {
 func (p *parser) checkNamedExpression(start int, e ast.Expr) {
 	end := p.pos
 	defer p.seek(end)
+	if p.toks[start+1].Kind == token.ColonEqual && end > start+1 {
+		return
+	}
 	if p.after(token.ColonEqual, (*parser).expression) != nil {
 		p.failAt(e, "cannot use assignment expressions with %s", describe(e))
 	}
