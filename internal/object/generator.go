@@ -1,0 +1,139 @@
+package object
+
+import "github.com/krait/krait/frontend/bytecode"
+
+// Generator is a generator, a coroutine or an asynchronous generator.
+type Generator struct {
+	Header
+	Frame *Frame      // nil once it has finished
+	At    *EntryPoint // where the frame continues
+	State GeneratorState
+	Code  *Code
+
+	Name, QualName *Str
+	// Handling holds the exceptions that it was handling when it yielded.
+	Handling []*Exception
+	// Async is the state that only a coroutine or an asynchronous generator has.
+	Async any
+
+	extra FrameExtra
+}
+
+// GeneratorState is how far a Generator has come.
+type GeneratorState int64
+
+// The states.
+const (
+	Created GeneratorState = iota
+	Suspended
+	Running
+	Finished
+)
+
+// AsyncYield is what an asynchronous generator's frame yields for a "yield", as against an "await".
+type AsyncYield struct {
+	Header
+	V Value
+}
+
+// The types of these layouts.
+var (
+	GeneratorType      = coreType[Generator]("generator", KindGenerator, WeakReferable)
+	CoroutineType      = coreType[Generator]("coroutine", KindGenerator, WeakReferable)
+	AsyncGeneratorType = coreType[Generator]("async_generator", KindGenerator, WeakReferable)
+	AsyncYieldType     = NewType[AsyncYield]("async_generator_wrapped_value", ObjectType, 0)
+)
+
+// NewGenerator returns a generator that continues a copy of f, of capacity slots, from at.
+func NewGenerator(f *Frame, at *EntryPoint, capacity int) *Generator {
+	typ := GeneratorType
+	if f.Code.Flags&bytecode.Coroutine != 0 {
+		typ = CoroutineType
+	} else if f.Code.Flags&bytecode.AsyncGenerator != 0 {
+		typ = AsyncGeneratorType
+	}
+	own := HeapFrame(f.Code, capacity)
+	g := &Generator{Header: Header{typ.instances}, Frame: own, At: at, Code: f.Code, Name: f.Func.Name, QualName: f.Func.QualName}
+	g.extra = FrameExtra{Generator: g, Locals: f.Locals()}
+	own.Func, own.Extra, own.PC, own.Flags = f.Func, &g.extra, f.PC, InGenerator
+	copy(own.Variables(), f.Variables())
+	return g
+}
+
+// Noun names the kind of generator in messages.
+func (g *Generator) Noun() string {
+	if g.Class() == AsyncGeneratorType {
+		return "async generator"
+	}
+	return g.Class().Name
+}
+
+// Delegate returns the iterator that a suspended "yield from" or "await" is waiting on, or Nil.
+func (g *Generator) Delegate() Value {
+	if g.State == Suspended {
+		if register := g.Code.Program.Delegate(g.Frame.PC); register >= 0 {
+			return *g.Frame.Register(register)
+		}
+	}
+	return Nil
+}
+
+// Link makes the frame of a created or suspended generator the innermost one.
+func (t *Thread) Link(g *Generator) (*Frame, error) {
+	back, f := t.Top(), g.Frame
+	if back.Depth >= t.MaxDepth {
+		return nil, TooDeep()
+	}
+	f.Back, f.Top, f.Depth = back, back.Top, back.Depth+1
+	g.State = Running
+	if len(g.Handling) > 0 {
+		t.Handling, g.Handling = append(t.Handling, g.Handling...), nil
+	}
+	t.SetTop(f)
+	return f, nil
+}
+
+// Suspend undoes Link for a frame that yields inside so many exception handlers.
+func (t *Thread) Suspend(f *Frame, at *EntryPoint, handlers int) {
+	g := f.Extra.Generator
+	g.State, g.At = Suspended, at
+	if handlers > 0 {
+		kept := max(len(t.Handling)-handlers, 0)
+		t.Handling, g.Handling = t.Handling[:kept], append(g.Handling, t.Handling[kept:]...)
+	}
+	t.SetTop(f.Back)
+	f.Back = nil
+	f.Flags &^= ReturnsToGo
+}
+
+// Resume runs a generator's own frame up to its next yield, or to its end, which done reports. The
+// yield that it is at gives sent or, if throw is not nil, raises that.
+func (t *Thread) Resume(g *Generator, sent Value, throw error) (v Value, done bool, err error) {
+	switch {
+	case g.State == Suspended:
+	case g.State == Running:
+		return Nil, false, ValueError.Errorf("%s already executing", g.Noun())
+	case g.State == Finished && g.Class() == CoroutineType:
+		return Nil, true, RuntimeError.Exception("cannot reuse already awaited coroutine")
+	case g.State == Finished:
+		return None, true, throw
+	case throw == nil && !sent.IsNone():
+		return Nil, false, TypeError.Errorf("can't send non-None value to a just-started %s", g.Noun())
+	}
+	if err := t.Enter(""); err != nil {
+		return Nil, false, err
+	}
+	f, err := t.Link(g)
+	if err == nil {
+		f.Flags |= ReturnsToGo
+		v, err = t.Engine.Runner.Run(t, f, sent, throw)
+	}
+	t.Leave()
+	return v, g.State == Finished, err
+}
+
+// Abandon finishes a created or suspended generator without running it.
+func (t *Thread) Abandon(g *Generator) {
+	g.Handling = nil
+	t.release(g.Frame)
+}

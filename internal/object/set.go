@@ -1,0 +1,6 @@
+package object
+
+// Set is a set or a frozenset.
+type Set struct {
+	Header
+}

@@ -1,0 +1,241 @@
+package object
+
+import (
+	"unsafe"
+
+	"github.com/krait/krait/internal/wtf8"
+)
+
+// Str is a string, held as WTF-8.
+type Str struct {
+	Header
+	s      string
+	length int   // in code points; it equals len(s) exactly when s is ASCII
+	hash   int64 // zero until needed
+	run    *strRun
+}
+
+// strRun is shared by strings of which each is a prefix of the next, as "s += x" makes them.
+type strRun struct {
+	buffer []byte // the longest of them, with room to grow
+	index  []int  // the offset of every indexStride-th code point, as far as was needed
+}
+
+const (
+	indexStride = 16
+	// minRun is the size from which a concatenation is worth extending in place.
+	minRun = 256
+)
+
+// EmptyStr is "".
+var EmptyStr = Name("")
+
+// latin1 holds the strings of one code point below 256.
+var latin1 = func() *[256]Str {
+	table := new([256]Str)
+	text := make([]byte, 0, 128+2*128)
+	for r := range table {
+		start := len(text)
+		text = wtf8.Append(text, rune(r))
+		s := unsafe.String(&text[start], len(text)-start)
+		table[r] = Str{Header: Header{StrType.instances}, s: s, length: 1, hash: HashString(s)}
+	}
+	return table
+}()
+
+// Name returns a str that all engines may share, for a package-level variable. s is ASCII.
+func Name(s string) *Str {
+	return &Str{Header: Header{StrType.instances}, s: s, length: len(s), hash: HashString(s)}
+}
+
+// String returns the str with the WTF-8 content s.
+func String(s string) Value { return NewStr(s).Value() }
+
+// NewStr returns the str with the WTF-8 content s.
+func NewStr(s string) *Str { return NewStrLen(s, wtf8.Count(s)) }
+
+// NewStrLen is NewStr for a caller that knows the number of code points.
+func NewStrLen(s string, length int) *Str {
+	if length <= 1 {
+		if shared := sharedStr(s); shared != nil {
+			return shared
+		}
+	}
+	return &Str{Header: Header{StrType.instances}, s: s, length: length}
+}
+
+func sharedStr(s string) *Str {
+	switch {
+	case s == "":
+		return EmptyStr
+	case s[0] < 0x80:
+		return &latin1[s[0]]
+	case s[0] < 0xc4 && len(s) == 2:
+		return &latin1[s[0]<<6|s[1]&0x3f]
+	}
+	return nil
+}
+
+// NewStrOf returns an instance of typ, a subclass of str, with the content of s.
+func NewStrOf(typ *Type, s *Str) *Str {
+	sub := New[Str](typ)
+	sub.s, sub.length = s.s, s.length
+	return sub
+}
+
+// Char returns the str of one code point.
+func Char(r rune) *Str {
+	if r < 256 {
+		return &latin1[r]
+	}
+	return NewStrLen(wtf8.FromRune(r), 1)
+}
+
+// StrFromBytes returns a str with a copy of the WTF-8 in b.
+func StrFromBytes(b []byte) *Str {
+	view := unsafe.String(unsafe.SliceData(b), len(b))
+	length := wtf8.Count(view)
+	if length <= 1 {
+		if shared := sharedStr(view); shared != nil {
+			return shared
+		}
+	}
+	s, content := AllocStr(len(b), length)
+	copy(content, b)
+	return s
+}
+
+// AllocStr returns a str of size bytes and length code points, and its content for the caller to
+// fill at once. A short one takes a single allocation.
+func AllocStr(size, length int) (*Str, []byte) {
+	var s *Str
+	var content []byte
+	switch {
+	case size <= 16:
+		s, content = strWithRoom[[16]byte](size)
+	case size <= 32:
+		s, content = strWithRoom[[32]byte](size)
+	case size <= 48:
+		s, content = strWithRoom[[48]byte](size)
+	case size <= 80:
+		s, content = strWithRoom[[80]byte](size)
+	default:
+		s, content = new(Str), make([]byte, size)
+	}
+	s.shape, s.length = StrType.instances, length
+	s.s = unsafe.String(unsafe.SliceData(content), size)
+	return s, content
+}
+
+func strWithRoom[Room any](size int) (*Str, []byte) {
+	whole := new(struct {
+		Str
+		room Room
+	})
+	return &whole.Str, unsafe.Slice((*byte)(unsafe.Pointer(&whole.room)), size)
+}
+
+// String returns the content as WTF-8.
+func (s *Str) String() string { return s.s }
+
+// Len returns the number of code points.
+func (s *Str) Len() int { return s.length }
+
+// IsASCII reports whether each code point is one byte.
+func (s *Str) IsASCII() bool { return s.length == len(s.s) }
+
+// Hash returns the hash of the content.
+func (s *Str) Hash() int64 {
+	if s.hash == 0 {
+		return s.computeHash()
+	}
+	return s.hash
+}
+
+func (s *Str) computeHash() int64 {
+	if s.length > 0 {
+		s.hash = HashString(s.s)
+	}
+	return s.hash
+}
+
+// Equal compares contents.
+func (s *Str) Equal(other *Str) bool { return s == other || s.s == other.s }
+
+// Exact returns s as an exact str.
+func (s *Str) Exact() *Str {
+	if s.shape == StrType.instances {
+		return s
+	}
+	return NewStrLen(s.s, s.length)
+}
+
+// Offset returns the byte offset of code point i, for 0 <= i <= Len, in constant time.
+func (s *Str) Offset(i int) int {
+	if s.IsASCII() {
+		return i
+	}
+	return s.indexedOffset(i)
+}
+
+func (s *Str) indexedOffset(i int) int {
+	switch {
+	case i == s.length:
+		return len(s.s)
+	case i < 2*indexStride:
+		return wtf8.Offset(s.s, i)
+	case s.run == nil:
+		s.run = new(strRun)
+	}
+	index := s.run.index
+	if len(index) <= i/indexStride {
+		if index == nil {
+			index = []int{0}
+		}
+		for len(index) <= i/indexStride {
+			last := index[len(index)-1]
+			index = append(index, last+wtf8.Offset(s.s[last:], indexStride))
+		}
+		s.run.index = index
+	}
+	start := index[i/indexStride]
+	return start + wtf8.Offset(s.s[start:], i%indexStride)
+}
+
+// At returns code point i, for 0 <= i < Len.
+func (s *Str) At(i int) rune {
+	if s.IsASCII() {
+		return rune(s.s[i])
+	}
+	r, _ := wtf8.Decode(s.s[s.indexedOffset(i):])
+	return r
+}
+
+// Sub returns the exact str of the code points from lo up to hi, for 0 <= lo <= hi <= Len.
+func (s *Str) Sub(lo, hi int) *Str {
+	if hi-lo == s.length {
+		return s.Exact()
+	}
+	return NewStrLen(s.s[s.Offset(lo):s.Offset(hi)], hi-lo)
+}
+
+// Concat returns s + tail. A chain of them takes time linear in what is added.
+func (s *Str) Concat(tail *Str) *Str {
+	size, length := len(s.s)+len(tail.s), s.length+tail.length
+	switch {
+	case tail.length == 0:
+		return s.Exact()
+	case s.length == 0:
+		return tail.Exact()
+	case size < minRun:
+		sum, content := AllocStr(size, length)
+		copy(content[copy(content, s.s):], tail.s)
+		return sum
+	}
+	run := s.run
+	if run == nil || len(run.buffer) != len(s.s) {
+		run = &strRun{buffer: append(make([]byte, 0, size), s.s...)}
+	}
+	run.buffer = append(run.buffer, tail.s...)
+	return &Str{Header: Header{StrType.instances}, s: unsafe.String(&run.buffer[0], size), length: length, run: run}
+}

@@ -1,0 +1,111 @@
+package object
+
+import (
+	"slices"
+
+	"github.com/krait/krait/internal/native"
+)
+
+// Thread is a Python thread. Whoever has one in hand holds its engine's lock.
+type Thread struct {
+	native.Context // first, so that native code's context is the thread
+	stack
+	Engine *Engine
+
+	// Handling holds the exceptions whose handlers are running, the innermost last.
+	Handling []*Exception
+
+	nesting int     // of Go calls that recurse on the user's behalf
+	scratch []Value // the arguments of calls from Go
+	showing []Value // the containers whose repr is being made
+}
+
+// maxNesting keeps Go's stack far below its limit, at which Go ends the process.
+const maxNesting = 10000
+
+// Enter counts a level of recursion in Go. where completes the message, as in " in comparison".
+// If it succeeds, the caller later calls Leave.
+func (t *Thread) Enter(where string) error {
+	if t.nesting >= maxNesting {
+		return tooNested(where)
+	}
+	t.nesting++
+	return nil
+}
+
+//go:noinline
+func tooNested(where string) error {
+	return RecursionError.Exception("maximum recursion depth exceeded" + where)
+}
+
+// Leave undoes Enter.
+func (t *Thread) Leave() { t.nesting-- }
+
+// EnterRepr reports whether v's repr is not being made already. If so, the caller later calls LeaveRepr.
+func (t *Thread) EnterRepr(v Value) bool {
+	if slices.Contains(t.showing, v) {
+		return false
+	}
+	t.showing = append(t.showing, v)
+	return true
+}
+
+// LeaveRepr undoes EnterRepr.
+func (t *Thread) LeaveRepr() {
+	t.showing[len(t.showing)-1] = Nil
+	t.showing = t.showing[:len(t.showing)-1]
+}
+
+// Handled returns the exception being handled, or nil.
+func (t *Thread) Handled() *Exception {
+	if len(t.Handling) == 0 {
+		return nil
+	}
+	return t.Handling[len(t.Handling)-1]
+}
+
+// Arguments returns the arguments of the calls from Go that are under way.
+func (t *Thread) Arguments() []Value { return t.scratch }
+
+// Poll lets signal handlers and other threads run, if any are waiting.
+func (t *Thread) Poll() error {
+	if t.Interrupt.Load() == 0 {
+		return nil
+	}
+	return t.serveInterrupt()
+}
+
+func (t *Thread) serveInterrupt() error {
+	t.Interrupt.Store(0)
+	return t.Engine.Interrupted(t)
+}
+
+// Lock takes the engine's lock for the thread.
+func (t *Thread) Lock() { t.Engine.lock.Lock() }
+
+// Unlock lets other threads run. Until Lock, the thread must touch no object.
+func (t *Thread) Unlock() { t.Engine.lock.Unlock() }
+
+// Blocking runs f, which touches no object, while other threads run.
+func (t *Thread) Blocking(f func()) {
+	t.Unlock()
+	defer t.Lock()
+	f()
+}
+
+// Import imports a module by its absolute name.
+func (t *Thread) Import(name string) (Value, error) { return t.Engine.Import(t, name) }
+
+// ImportFrom returns an attribute of a module, which it imports.
+func (t *Thread) ImportFrom(module, name string) (Value, error) {
+	m, err := t.Import(module)
+	if err != nil {
+		return Nil, err
+	}
+	return t.GetAttrString(m, name)
+}
+
+// Warn issues a warning against the running Python code.
+func (t *Thread) Warn(category *Type, message string) error {
+	return t.Engine.Warn(t, category, message, 1)
+}
