@@ -3,7 +3,6 @@ package object
 import (
 	"reflect"
 	"slices"
-	"sync"
 	"weak"
 )
 
@@ -15,7 +14,8 @@ type Engine struct {
 	Modules       *Dict // the original sys.modules
 	Main          *Thread
 
-	lock           sync.Mutex
+	lock           engineLock
+	lastIdent      int64
 	threads        []*Thread
 	recursionLimit int32
 
@@ -27,7 +27,7 @@ type Engine struct {
 	loadRules, storeRules [ruleCacheSize]*Rule
 }
 
-// Hooks lead to the layers above this package. The root package sets them all.
+// Hooks lead to the layers above this package. Package engine sets them all.
 type Hooks struct {
 	Runner Runner
 	// Import imports a module by its absolute name, and returns that module itself.
@@ -36,7 +36,7 @@ type Hooks struct {
 	Warn func(t *Thread, category *Type, message string, stackLevel int) error
 	// Unraisable reports an error that has nowhere to go. context may be empty, and culprit Nil.
 	Unraisable func(t *Thread, err error, context string, culprit Value)
-	// Interrupted serves a thread whose Interrupt word was set: signals, and other threads' turns.
+	// Interrupted serves a thread whose Interrupt word was set, once other threads have had their turns.
 	Interrupted func(t *Thread) error
 	// Mortal is told of each new object that has work to do when it dies: see Slots.Del.
 	Mortal func(t *Thread, v Value)
@@ -65,14 +65,15 @@ func NewEngine() *Engine {
 		states:         map[reflect.Type]any{},
 		subclasses:     map[*Type]*[]weak.Pointer[Type]{},
 	}
-	e.lock.Lock()
 	e.Main = e.NewThread()
+	e.lock.holder, e.lock.interval = e.Main, defaultSwitchInterval
 	return e
 }
 
 // NewThread adds a thread.
 func (e *Engine) NewThread() *Thread {
-	t := &Thread{Engine: e}
+	e.lastIdent++
+	t := &Thread{Engine: e, Ident: e.lastIdent, turn: make(chan struct{}, 1), alerts: make(chan struct{}, 1)}
 	t.MaxDepth = e.recursionLimit
 	t.initStack()
 	e.threads = append(e.threads, t)

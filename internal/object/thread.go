@@ -15,6 +15,12 @@ type Thread struct {
 	// Handling holds the exceptions whose handlers are running, the innermost last.
 	Handling []*Exception
 
+	// Ident is what _thread.get_ident returns. No two of an engine's threads ever share one.
+	Ident int64
+
+	turn, alerts chan struct{} // see Lock and Alert
+	last         bool          // see KeepLock
+
 	nesting int     // of Go calls that recurse on the user's behalf
 	scratch []Value // the arguments of calls from Go
 	showing []Value // the containers whose repr is being made
@@ -77,20 +83,8 @@ func (t *Thread) Poll() error {
 
 func (t *Thread) serveInterrupt() error {
 	t.Interrupt.Store(0)
+	t.Blocking(func() {}) // any thread that is waiting gets its turn
 	return t.Engine.Interrupted(t)
-}
-
-// Lock takes the engine's lock for the thread.
-func (t *Thread) Lock() { t.Engine.lock.Lock() }
-
-// Unlock lets other threads run. Until Lock, the thread must touch no object.
-func (t *Thread) Unlock() { t.Engine.lock.Unlock() }
-
-// Blocking runs f, which touches no object, while other threads run.
-func (t *Thread) Blocking(f func()) {
-	t.Unlock()
-	defer t.Lock()
-	f()
 }
 
 // Import imports a module by its absolute name.
