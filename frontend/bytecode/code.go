@@ -7,6 +7,11 @@
 // It is part of the engine's insides and is not offered as an API.
 package bytecode
 
+import (
+	"errors"
+	"math"
+)
+
 // Code is a compiled module, class body or function. It is immutable, so engines may share it.
 type Code struct {
 	Name, QualName, Filename string
@@ -97,4 +102,18 @@ func (c *Code) ParamCount() int {
 		n++
 	}
 	return n
+}
+
+// CheckShape checks that the counts and the tables of names agree with each other. It does not read the instructions.
+func (c *Code) CheckShape() error {
+	switch {
+	case c.PosOnlyArgCount < 0 || c.ArgCount < c.PosOnlyArgCount || c.KwOnlyArgCount < 0 || c.StackSize < 0 ||
+		c.Flags > math.MaxInt32 || len(c.LocalsPlusNames) != len(c.LocalsPlusKinds):
+		return errors.New("code: counts are malformed")
+	case len(c.Code)%2 != 0:
+		return errors.New("code: co_code is malformed")
+	case c.CountOfKind(KindLocal) < c.ParamCount():
+		return errors.New("code: co_varnames is too small")
+	}
+	return nil
 }

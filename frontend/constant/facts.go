@@ -162,3 +162,12 @@ func NewFrozenSet(items []any) FrozenSet {
 	}
 	return set
 }
+
+// Strings returns a tuple of strings.
+func Strings(list []string) Tuple {
+	tuple := make(Tuple, len(list))
+	for i, s := range list {
+		tuple[i] = s
+	}
+	return tuple
+}
