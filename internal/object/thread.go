@@ -21,9 +21,19 @@ type Thread struct {
 	turn, alerts chan struct{} // see Lock and Alert
 	last         bool          // see KeepLock
 
+	Async AsyncSettings
+	// Variables is the contextvars.Context that is current, or Nil.
+	Variables Value
+
 	nesting int     // of Go calls that recurse on the user's behalf
 	scratch []Value // the arguments of calls from Go
 	showing []Value // the containers whose repr is being made
+}
+
+// AsyncSettings is what an event loop sets through sys for the thread that runs it.
+type AsyncSettings struct {
+	FirstIter, Finalizer Value // the hooks for asynchronous generators, or Nil
+	OriginDepth          int   // how many frames a new coroutine records in cr_origin
 }
 
 // maxNesting keeps Go's stack far below its limit, at which Go ends the process.
