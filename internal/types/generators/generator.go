@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/types/alias"
 )
 
 func init() {
@@ -68,6 +69,7 @@ func defineAttributes(d *object.Definition, prefix, delegate string) {
 		}
 		return t.ObjectOf(g.Frame).Value()
 	})
+	alias.Generic(d)
 	defineName(d, "__name__", func(g *object.Generator) **object.Str { return &g.Name })
 	defineName(d, "__qualname__", func(g *object.Generator) **object.Str { return &g.QualName })
 }
