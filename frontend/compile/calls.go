@@ -30,7 +30,7 @@ func unpacksArguments(args []ast.Expr, keywords []*ast.Keyword) bool {
 
 // isMethodCall reports whether the call should avoid making a bound method. An imported name is probably a module.
 func (u *unit) isMethodCall(e *ast.Call, method *ast.Attribute) bool {
-	if owner, ok := method.Value.(*ast.Name); ok && u.table.Top.Lookup(owner.ID).Use&symtable.Imported != 0 {
+	if owner, ok := method.Value.(*ast.Name); ok && u.module.symbol(owner.ID).Use&symtable.Imported != 0 {
 		return false
 	}
 	return len(e.Args)+len(e.Keywords)+min(len(e.Keywords), 1) < stackBudget && !unpacksArguments(e.Args, e.Keywords)
@@ -63,7 +63,7 @@ func (u *unit) loadAttribute(e *ast.Attribute, asMethod bool) {
 func (u *unit) isBuiltinSuper(e *ast.Call) bool {
 	name, ok := e.Func.(*ast.Name)
 	if !ok || name.ID != "super" || len(e.Keywords) > 0 ||
-		u.scopeOf("super") != symtable.GlobalImplicit || u.table.Top.Lookup("super").Scope != symtable.Unknown {
+		u.scopeOf("super") != symtable.GlobalImplicit || u.module.scopeOf("super") != symtable.Unknown {
 		return false
 	}
 	if len(e.Args) == 0 {

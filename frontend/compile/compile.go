@@ -37,6 +37,7 @@ var (
 type compiler struct {
 	Options
 	table         *symtable.Table
+	module        *unit
 	interactive   bool
 	futureImports []*ast.ImportFrom
 	// Equal code objects are made one, so that a finally clause, which is compiled
@@ -59,11 +60,11 @@ type unit struct {
 	block  *symtable.Block
 	role   role
 
-	regions     []region                  // the statements that a break or a return would leave
-	inlined     int                       // how many inlined comprehensions are open
-	shadowed    map[string]symtable.Scope // the scopes that they give to names
-	hiddenNow   map[string]bool           // those that they keep in slots of a module or a class
-	selfStores  []string                  // of a class: each x of self.x = ... in its methods
+	regions     []region                   // the statements that a break or a return would leave
+	inlined     int                        // how many inlined comprehensions are open
+	shadowed    map[string]symtable.Symbol // the meanings that they give to names
+	hiddenNow   map[string]bool            // those that they keep in slots of a module or a class
+	selfStores  []string                   // of a class: each x of self.x = ... in its methods
 	awaitsAtTop bool
 }
 
@@ -88,6 +89,7 @@ func Compile(mod ast.Mod, opts Options) (code *bc.Code, err error) {
 	defer diag.Catch(&err)
 	c := &compiler{Options: opts, table: table, futureImports: futureImports(mod), codes: map[codeKey][]*bc.Code{}}
 	u := c.newUnit(nil, table.Top, moduleRole, "<module>", 1)
+	c.module = u
 	u.Emit(ast.Span{EndLine: 1}, bc.Resume, bc.ResumeAtStart)
 	switch m := mod.(type) {
 	case *ast.Module:

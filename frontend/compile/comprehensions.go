@@ -174,16 +174,17 @@ func (u *unit) inline(at ast.Span, comp *symtable.Block, body func()) {
 }
 
 func (u *unit) borrowSlots(at ast.Span, comp *symtable.Block) (saved []int) {
-	scopes, hidden := map[string]symtable.Scope{}, map[string]bool{}
+	scopes, hidden := map[string]symtable.Symbol{}, map[string]bool{}
 	maps.Copy(scopes, u.shadowed)
 	maps.Copy(hidden, u.hiddenNow)
 	inClassBody := u.role == classRole && u.inlined == 0
 	for _, s := range comp.Symbols {
 		outer := u.scopeOf(s.Name)
-		if inClassBody || s.Scope != symtable.Free && (s.Scope != symtable.Cell || outer != symtable.Free) {
-			scopes[s.Name] = s.Scope
+		if inClassBody || s.Scope != outer && s.Scope != symtable.Free && (s.Scope != symtable.Cell || outer != symtable.Free) {
+			scopes[s.Name] = *s
 		}
-		if s.Use&symtable.Assigned == 0 || s.Use&symtable.DeclaredNonlocal != 0 {
+		own := s.Use&symtable.Assigned != 0 && s.Use&symtable.DeclaredNonlocal == 0
+		if !own && (!inClassBody || s.Name == "__class__") {
 			continue
 		}
 		if !u.block.IsFunction() {

@@ -133,7 +133,7 @@ func (u *unit) branch(expr ast.Expr, want bool, to flow.Label) {
 			u.Bind(broken)
 			u.op(e.Span, bc.PopTop)
 			if !want {
-				u.Jump(nowhere, bc.Jump, to)
+				u.Jump(nowhere, bc.JumpNoInterrupt, to)
 			}
 			u.Bind(end)
 		}

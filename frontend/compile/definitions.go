@@ -69,15 +69,14 @@ func dedent(doc string) string {
 	lines := strings.Split(expandTabs(doc), "\n")
 	indent := func(line string) int { return len(line) - len(strings.TrimLeft(line, " ")) }
 	margin := -1
-	for i, line := range lines[1:] {
-		// The last line counts even if blank: it holds the closing quotes.
-		if n := indent(line); (n < len(line) || i == len(lines)-2) && (margin < 0 || n < margin) {
+	for _, line := range lines[1:] {
+		if n := indent(line); n < len(line) && (margin < 0 || n < margin) {
 			margin = n
 		}
 	}
 	lines[0] = lines[0][indent(lines[0]):]
 	for i := 1; i < len(lines); i++ {
-		lines[i] = lines[i][min(margin, indent(lines[i])):]
+		lines[i] = lines[i][min(max(margin, 0), indent(lines[i])):]
 	}
 	return strings.Join(lines, "\n")
 }

@@ -222,7 +222,7 @@ func (u *unit) with(s *ast.With, items []*ast.WithItem, async bool) {
 	u.Emit(nowhere, bc.Reraise, 2)
 	u.Bind(suppress)
 	u.op(nowhere, bc.PopTop, bc.PopBlock, bc.PopExcept, bc.PopTop, bc.PopTop)
-	u.Jump(nowhere, bc.Jump, end)
+	u.Jump(nowhere, bc.JumpNoInterrupt, end)
 	u.endHandling(failed)
 	u.Bind(end)
 }

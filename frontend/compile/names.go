@@ -15,13 +15,15 @@ var (
 	nameOps   = [...]bc.Opcode{bc.LoadName, bc.StoreName, bc.DeleteName}
 )
 
-// scopeOf returns the scope that a mangled name has at this point of the unit.
-func (u *unit) scopeOf(name string) symtable.Scope {
-	if scope, ok := u.shadowed[name]; ok {
-		return scope
+// symbol returns what a mangled name means at this point of the unit.
+func (u *unit) symbol(name string) symtable.Symbol {
+	if s, ok := u.shadowed[name]; ok {
+		return s
 	}
-	return u.block.Lookup(name).Scope
+	return u.block.Lookup(name)
 }
+
+func (u *unit) scopeOf(name string) symtable.Scope { return u.symbol(name).Scope }
 
 // cellIndex returns the argument by which instructions name a cell.
 func (u *unit) cellIndex(name string, scope symtable.Scope) int {

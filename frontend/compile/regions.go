@@ -134,11 +134,12 @@ func (u *unit) returnStmt(s *ast.Return) {
 	if computed {
 		u.expr(s.Value)
 	} else if isLiteral {
-		if value = literal.Value; sameLine {
+		value = literal.Value
+		if u.op(literal.Span, bc.Nop); sameLine {
 			at = literal.Span
 		}
 	}
-	if !computed || !sameLine {
+	if !sameLine {
 		u.op(at, bc.Nop)
 	}
 	_, at = u.unwindAll(at, computed, false)

@@ -9,6 +9,8 @@
 package flow
 
 import (
+	"math"
+
 	"github.com/krait/krait/frontend/ast"
 	bc "github.com/krait/krait/frontend/bytecode"
 	"github.com/krait/krait/frontend/constant"
@@ -67,7 +69,7 @@ func (n *Names) Find(name string) (int, bool) {
 func (p *Program) Const(v any) int {
 	key := constant.Identity(v)
 	i, ok := p.constIndex[key]
-	if !ok {
+	if f, isFloat := v.(float64); !ok || isFloat && math.IsNaN(f) {
 		if p.constIndex == nil {
 			p.constIndex = map[any]int{}
 		}

@@ -105,10 +105,9 @@ func (g *graph) rewrite(b *block, i int) {
 			}
 			next.become(in.op, in.arg)
 			in.erase()
-		}
-	case bc.CallIntrinsic1:
-		if in.arg == bc.IntrinsicListToTuple && nextOp == bc.GetIter {
+		} else if in.op == bc.UnaryNot && nextOp == bc.UnaryNot {
 			in.erase()
+			next.erase()
 		}
 	}
 }

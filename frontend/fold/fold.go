@@ -295,7 +295,6 @@ func (f *folder) evaluate(expr ast.Expr) ast.Expr {
 	case *ast.UnaryOp:
 		if test, ok := e.Operand.(*ast.Compare); ok && e.Op == ast.Not && len(test.Ops) == 1 && test.Ops[0] >= ast.Is {
 			test.Ops[0] = negations[test.Ops[0]]
-			test.Span = e.Span
 			return test
 		}
 		value = unary(e.Op, valueOf(e.Operand))

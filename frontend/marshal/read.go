@@ -5,13 +5,12 @@ import (
 	"math"
 	"math/big"
 	"slices"
-	"unicode/utf8"
 
 	"github.com/krait/krait/frontend/bytecode"
 	"github.com/krait/krait/frontend/constant"
 	"github.com/krait/krait/frontend/diag"
+	"github.com/krait/krait/internal/codec"
 	"github.com/krait/krait/internal/numfmt"
-	"github.com/krait/krait/internal/wtf8"
 )
 
 // Source gives the next n bytes of input, or fewer if that is all there is.
@@ -169,12 +168,12 @@ func (r *reader) compound(tag, slot int) any {
 	case tagBytes:
 		return constant.Bytes(r.bytes(r.size("bytes object")))
 	case tagShort, tagShortInterned:
-		return latin1(r.bytes(r.byte()))
+		return codec.DecodeLatin1(r.bytes(r.byte()))
 	case tagASCII, tagASCIIInterned:
-		return latin1(r.bytes(r.size("string")))
+		return codec.DecodeLatin1(r.bytes(r.size("string")))
 	case tagUnicode, tagInterned:
-		text := r.bytes(r.size("string"))
-		if !validText(text) {
+		text, _, err := codec.DecodeUTF8(r.bytes(r.size("string")), codec.SurrogatePass, true)
+		if err != nil {
 			diag.Abort(badData("invalid UTF-8"))
 		}
 		return text
@@ -226,35 +225,11 @@ func (r *reader) tuple(n, slot int) constant.Tuple {
 	return tuple
 }
 
-func latin1(s string) string {
-	if wtf8.IsASCII(s) {
-		return s
-	}
-	var text []byte
-	for _, b := range []byte(s) {
-		text = wtf8.Append(text, rune(b))
-	}
-	return string(text)
-}
-
-func validText(s string) bool {
-	for s = s[wtf8.ASCIIPrefix(s):]; s != ""; {
-		c, size := utf8.DecodeRuneInString(s)
-		if c == utf8.RuneError && size == 1 {
-			if size = 3; len(s) < 3 || s[0] != 0xED || s[1]&0xE0 != 0xA0 || wtf8.IsStart(s[2]) {
-				return false
-			}
-		}
-		s = s[size:]
-	}
-	return true
-}
-
 func (r *reader) float(asText bool) float64 {
 	if !asText {
 		return math.Float64frombits(r.uint64())
 	}
-	f, ok := numfmt.ParseFloat(latin1(r.bytes(r.byte())))
+	f, ok := numfmt.ParseFloat(codec.DecodeLatin1(r.bytes(r.byte())))
 	if !ok {
 		diag.Abort(badData("invalid float"))
 	}

@@ -9,8 +9,7 @@ import (
 	"github.com/krait/krait/frontend/bytecode"
 	"github.com/krait/krait/frontend/constant"
 	"github.com/krait/krait/internal/numfmt"
-	"github.com/krait/krait/internal/ucd"
-	"github.com/krait/krait/internal/wtf8"
+	"github.com/krait/krait/internal/strs"
 )
 
 // Repr returns repr(v) for a constant of a tree or of a code object.
@@ -34,13 +33,9 @@ func Repr(v any) string {
 	case complex128:
 		return string(numfmt.AppendComplexRepr(nil, v))
 	case string:
-		return quote(wtf8.Runes(v), ucd.IsPrintable)
+		return strs.Repr(v)
 	case constant.Bytes:
-		codes := make([]rune, len(v))
-		for i := range len(v) {
-			codes[i] = rune(v[i])
-		}
-		return "b" + quote(codes, func(r rune) bool { return r >= ' ' && r < 127 })
+		return string(strs.AppendBytesRepr(nil, string(v)))
 	case constant.Tuple:
 		return tuple(v, Repr)
 	case constant.FrozenSet:
@@ -67,29 +62,4 @@ func join[T any](items []T, show func(T) string) string {
 		parts[i] = show(item)
 	}
 	return strings.Join(parts, ", ")
-}
-
-func quote(text []rune, printable func(rune) bool) string {
-	mark := '\''
-	if s := string(text); strings.Contains(s, "'") && !strings.Contains(s, `"`) {
-		mark = '"'
-	}
-	out := []byte{byte(mark)}
-	for _, r := range text {
-		switch i := strings.IndexRune("\t\n\r", r); {
-		case r == mark || r == '\\':
-			out = append(out, '\\', byte(r))
-		case i >= 0:
-			out = append(out, '\\', "tnr"[i])
-		case printable(r):
-			out = wtf8.Append(out, r)
-		case r < 1<<8:
-			out = fmt.Appendf(out, `\x%02x`, r)
-		case r < 1<<16:
-			out = fmt.Appendf(out, `\u%04x`, r)
-		default:
-			out = fmt.Appendf(out, `\U%08x`, r)
-		}
-	}
-	return string(append(out, byte(mark)))
 }
