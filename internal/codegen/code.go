@@ -5,6 +5,8 @@ import (
 	"unsafe"
 
 	"github.com/krait/krait/internal/native"
+	"github.com/krait/krait/ir/ssa"
+	"github.com/krait/krait/lower/emit"
 	"github.com/krait/krait/lower/mir"
 )
 
@@ -29,6 +31,7 @@ type Code struct {
 	calls     []Site
 	resumes   []uint32 // the offset at which each of calls resumes, ascending
 	constants []native.Slot
+	helpers   []*ssa.Helper
 }
 
 // Site is an exit or a call, with what its ssa.State asked to be recoverable.
@@ -38,6 +41,48 @@ type Site struct {
 
 	code   *Code
 	places []mir.Operand
+}
+
+// describe copies what Go needs to know about f out of the compiler's memory.
+func (c *Code) describe(f *mir.Func, out emit.Output) {
+	c.FrameSize, c.Size, c.table.Code = f.FrameSize, len(out.Code), c
+	c.constants = make([]native.Slot, len(f.Constants))
+	for i, k := range f.Constants {
+		if c.constants[i].P = k.Pointer; k.Pointer == nil {
+			c.constants[i].N = f.Bits(mir.Operand{Kind: mir.Constant, N: int32(i)})
+		}
+	}
+
+	total := 0
+	for _, site := range f.Exits {
+		total += len(site.Places)
+	}
+	for _, call := range out.Calls {
+		total += len(call.Site.Places)
+	}
+	places := make([]mir.Operand, 0, total)
+	keep := func(s *mir.Site) Site {
+		places = append(places, s.Places...)
+		site := Site{code: c, places: places[len(places)-len(s.Places):]}
+		if s.State != nil {
+			site.Info = s.State.Info
+		}
+		return site
+	}
+
+	c.exits, c.table.PointerMasks = make([]Site, len(f.Exits)), make([]uint32, len(f.Exits))
+	for i, site := range f.Exits {
+		c.exits[i] = keep(site)
+		for _, place := range site.Places {
+			if place.IsPointer() {
+				c.table.PointerMasks[i] |= uint32(place.Reg().Set())
+			}
+		}
+	}
+	c.calls, c.resumes, c.helpers = make([]Site, len(out.Calls)), make([]uint32, len(out.Calls)), make([]*ssa.Helper, len(out.Calls))
+	for i, call := range out.Calls {
+		c.calls[i], c.resumes[i], c.helpers[i] = keep(call.Site), uint32(call.Resume), call.Site.Helper
+	}
 }
 
 // ExitOf returns the code and the site of a result whose Outcome is native.Exited.

@@ -17,8 +17,10 @@ type Loop struct {
 }
 
 // Contains reports whether b is in l or one of its inner loops.
-func (l *Loop) Contains(b *Block) bool {
-	inner := b.Loop
+func (l *Loop) Contains(b *Block) bool { return l.Encloses(b.Loop) }
+
+// Encloses reports whether inner, which may be nil, is l or a loop in it.
+func (l *Loop) Encloses(inner *Loop) bool {
 	for inner != nil && inner.Depth > l.Depth {
 		inner = inner.Parent
 	}

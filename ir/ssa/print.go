@@ -19,6 +19,15 @@ func (f *Func) String() string {
 func (b *Block) String() string { return "b" + strconv.Itoa(int(b.ID)) }
 func (v *Value) String() string { return "v" + strconv.Itoa(int(v.ID)) }
 
+// Description returns the state's Info if it is a string or a fmt.Stringer.
+func (s *State) Description() string {
+	switch s.Info.(type) {
+	case string, fmt.Stringer:
+		return fmt.Sprint(s.Info)
+	}
+	return ""
+}
+
 type printer struct {
 	strings.Builder
 	f        *Func
@@ -84,9 +93,8 @@ func (p *printer) operands(v *Value) {
 
 func (p *printer) state(s *State) {
 	words := make([]string, 0, len(s.Values)+1)
-	switch s.Info.(type) {
-	case string, fmt.Stringer:
-		words = append(words, fmt.Sprint(s.Info, ":"))
+	if text := s.Description(); text != "" {
+		words = append(words, text+":")
 	}
 	for _, v := range s.Values {
 		words = append(words, p.name(v))

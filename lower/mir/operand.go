@@ -53,6 +53,9 @@ func (s RegSet) Len() int { return bits.OnesCount64(uint64(s)) }
 // First returns the lowest register of a set that is not empty.
 func (s RegSet) First() Reg { return Reg(bits.TrailingZeros64(uint64(s))) }
 
+// Last returns the highest register of a set that is not empty.
+func (s RegSet) Last() Reg { return Reg(bits.Len64(uint64(s)) - 1) }
+
 // All yields the registers in ascending order.
 func (s RegSet) All(yield func(Reg) bool) {
 	for ; s != 0 && yield(s.First()); s &= s - 1 {
