@@ -13,6 +13,7 @@ type Engine struct {
 	Builtins, Sys *Module
 	Modules       *Dict // the original sys.modules
 	Main          *Thread
+	MaxStrDigits  int // of an int that is converted from or to decimal text; zero means any number
 
 	lock           engineLock
 	lastIdent      int64
@@ -54,6 +55,9 @@ type Runner interface {
 
 const defaultRecursionLimit = 1000
 
+// DefaultMaxStrDigits is where Engine.MaxStrDigits starts.
+const DefaultMaxStrDigits = 4300
+
 // NewEngine returns an engine with empty builtins and sys modules, and a Main thread that holds
 // its lock.
 func NewEngine() *Engine {
@@ -61,6 +65,7 @@ func NewEngine() *Engine {
 	e := &Engine{
 		Builtins: NewModule("builtins"), Sys: NewModule("sys"), Modules: NewDict(),
 		recursionLimit: defaultRecursionLimit,
+		MaxStrDigits:   DefaultMaxStrDigits,
 		interned:       map[string]*Str{},
 		states:         map[reflect.Type]any{},
 		subclasses:     map[*Type]*[]weak.Pointer[Type]{},

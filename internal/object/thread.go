@@ -1,6 +1,7 @@
 package object
 
 import (
+	"math/big"
 	"slices"
 
 	"github.com/krait/krait/internal/native"
@@ -28,6 +29,9 @@ type Thread struct {
 	nesting int     // of Go calls that recurse on the user's behalf
 	scratch []Value // the arguments of calls from Go
 	showing []Value // the containers whose repr is being made
+
+	// Bigs are scratch numbers for int arithmetic, good until the next operation on ints.
+	Bigs [3]big.Int
 }
 
 // AsyncSettings is what an event loop sets through sys for the thread that runs it.
