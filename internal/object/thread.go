@@ -31,7 +31,7 @@ type Thread struct {
 	showing []Value // the containers whose repr is being made
 
 	// Bigs are scratch numbers for int arithmetic, good until the next operation on ints.
-	Bigs [3]big.Int
+	Bigs [4]big.Int
 }
 
 // AsyncSettings is what an event loop sets through sys for the thread that runs it.
