@@ -62,7 +62,7 @@ func execute(code *Code, w *world, n uint64) []string {
 		_, site := ExitOf(r)
 		return w.finish("exit", describe(site))
 	case native.Failed:
-		return w.finish(r.Err, w.state())
+		return w.finish(r.Err(), w.state())
 	case native.Deoptimized:
 		return w.finish("deoptimized", show(ssa.Ptr, native.Slot{P: r.P}), r.N)
 	}

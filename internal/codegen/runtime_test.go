@@ -161,7 +161,7 @@ func TestEndlessLoopYields(t *testing.T) {
 		runtime.GC()
 		ctx.Interrupt.Store(1)
 	}()
-	if r := native.Run(ctx, code.Entry, unsafe.Pointer(spinning), 1<<62); r.Outcome != native.Failed || r.Err != errUnlucky {
+	if r := native.Run(ctx, code.Entry, unsafe.Pointer(spinning), 1<<62); r.Outcome != native.Failed || r.Err() != errUnlucky {
 		t.Errorf("the loop ended with %+v", r)
 	}
 	runtime.KeepAlive(code)

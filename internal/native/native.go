@@ -69,7 +69,7 @@ const (
 	// Exited: a guard failed. ID is the number of the exit, P points at the
 	// code's [Exits], and the context holds the registers until the next Run.
 	Exited
-	// Failed: a Go helper returned Err. The frame's resume address names the
+	// Failed: a Go helper returned [Result.Err]. The frame's resume address names the
 	// call, unless it was zeroed meanwhile.
 	Failed
 	// Deoptimized: a Go helper returned no error, and the frame's resume
@@ -79,13 +79,21 @@ const (
 	Deoptimized
 )
 
-// Result is what [Run] returns.
+// Result is what [Run] returns. With more fields Go would copy it through memory,
+// which costs more than all the rest of Run.
 type Result struct {
 	Outcome Outcome
 	ID      uint32
 	P       unsafe.Pointer
 	N       uint64
-	Err     error
+}
+
+// Err returns the helper's error if the outcome is [Failed], and otherwise nil.
+func (r Result) Err() error {
+	if r.Outcome != Failed {
+		return nil
+	}
+	return *(*error)(unsafe.Pointer(&errorWords{uintptr(r.N), r.P}))
 }
 
 // Exits describes the guard exits of one piece of code.
@@ -114,10 +122,8 @@ func Run(c *Context, address uintptr, p unsafe.Pointer, n uint64) Result {
 // left in words and floats, apart from the two that may be pointers.
 func (c *Context) helperResult(s Signature, p, errorData unsafe.Pointer) Result {
 	if table := c.words[s.Words()]; s&Fallible != 0 && table != 0 {
-		r := Result{Outcome: Failed}
 		// Method tables are not on the heap, so the collector need not see this one.
-		*(*errorWords)(unsafe.Pointer(&r.Err)) = errorWords{uintptr(table), errorData}
-		return r
+		return Result{Outcome: Failed, P: errorData, N: table}
 	}
 	r := Result{Outcome: Deoptimized, P: p}
 	switch {
