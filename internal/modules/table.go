@@ -4,6 +4,13 @@
 package modules
 
 import (
+	astmod "github.com/krait/krait/internal/modules/ast"
+	"github.com/krait/krait/internal/modules/csv"
+	"github.com/krait/krait/internal/modules/json"
+	"github.com/krait/krait/internal/modules/pyexpat"
+	"github.com/krait/krait/internal/modules/suggestions"
+	"github.com/krait/krait/internal/modules/tokenize"
+	"github.com/krait/krait/internal/modules/warnings"
 	"github.com/krait/krait/internal/object"
 )
 
@@ -17,4 +24,11 @@ type Entry struct {
 // Table lists the built-in modules, sorted by name.
 var Table = []Entry{
 	// One line for each module.
+	{"_ast", astmod.Init},
+	{"_csv", csv.Init},
+	{"_json", json.Init},
+	{"_suggestions", suggestions.Init},
+	{"_tokenize", tokenize.Init},
+	{"_warnings", warnings.Init},
+	{"pyexpat", pyexpat.Init},
 }
