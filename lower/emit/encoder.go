@@ -96,7 +96,7 @@ func (e *encoder) encode(in *Instruction) []byte {
 func (e *encoder) assemble(in *Instruction) []byte {
 	e.prog = obj.Prog{Ctxt: e.link, As: in.As, Reg: in.Reg, From: in.From.addr(), To: in.To.addr()}
 	if in.Third != (Arg{}) {
-		e.prog.SetFrom3(in.Third.addr())
+		e.prog.RestArgs = []obj.Addr{in.Third.addr()}
 	}
 	e.text = obj.Prog{Ctxt: e.link, As: obj.ANOP, Link: &e.prog}
 	e.info.Text = &e.text

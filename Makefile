@@ -1,0 +1,46 @@
+# The packages whose tests run native code.
+NATIVE = . ./internal/native ./internal/codegen
+# Python that is part of the product; the rest is the engine's input.
+PYTHON_SOURCES = $(shell git ls-files '*.py' ':!:*testdata/*' ':!:examples/*' ':!:bench/*')
+
+# For "make fuzz": the time for each Go fuzz target, and the number of random programs.
+FUZZTIME ?= 1m
+PROGRAMS ?= 100000
+
+.PHONY: build test test-native test-arm64 test-runtime lint lint-python fuzz
+
+build:
+	go build -o bin/krait ./cmd/krait
+	GOOS=linux GOARCH=arm64 go build -o bin/krait-arm64 ./cmd/krait
+
+test:
+	go test ./...
+
+test-native:
+	go test -short $(NATIVE)
+
+test-arm64:
+	GOOS=linux GOARCH=arm64 go test -short -exec qemu-aarch64 $(NATIVE)
+
+# Native code under the collector's own checks and the race detector.
+test-runtime:
+	go test -short -exec 'env GOGC=1 GODEBUG=gccheckmark=1' $(NATIVE)
+	go test -short -race $(NATIVE)
+
+lint:
+	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt would change:" $$unformatted; exit 1; }
+	GOARCH=amd64 go vet ./...
+	GOARCH=arm64 go vet ./...
+	golangci-lint run ./...
+
+lint-python:
+	ruff check --no-cache --ignore SIM905 --target-version py313 $(PYTHON_SOURCES)
+	for source in $(PYTHON_SOURCES); do mypy --python-version 3.13 --cache-dir /dev/null --disallow-untyped-defs $$source || exit 1; done
+
+fuzz:
+	go test ./internal/codegen -run TestRandomPrograms -timeout 0 -programs $(PROGRAMS) -seed $$(date +%s)
+	@for package in $$(go list ./...); do \
+		for target in $$(go test -list '^Fuzz' $$package | grep '^Fuzz'); do \
+			go test $$package -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) || exit 1; \
+		done; \
+	done
