@@ -73,6 +73,15 @@ func (b *Buffer) Close() {
 	}
 }
 
+// StillExported reports whether an object has open buffers, given its count of them. With no
+// reference counts, a memoryview that is no longer in use holds its buffer until a collection.
+func (t *Thread) StillExported(exports *int) bool {
+	if *exports > 0 {
+		t.Engine.Collect(t)
+	}
+	return *exports > 0
+}
+
 // Buffer takes the contiguous memory of a bytes-like object. The caller closes it.
 func (t *Thread) Buffer(v Value) (Buffer, error) {
 	get := v.Type().Buffer

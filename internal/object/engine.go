@@ -4,6 +4,8 @@ import (
 	"reflect"
 	"slices"
 	"weak"
+
+	"github.com/krait/krait/internal/fmtplan"
 )
 
 // Engine is one Python interpreter. All but its lock is guarded by that lock.
@@ -13,7 +15,8 @@ type Engine struct {
 	Builtins, Sys *Module
 	Modules       *Dict // the original sys.modules
 	Main          *Thread
-	MaxStrDigits  int // of an int that is converted from or to decimal text; zero means any number
+	MaxStrDigits  int           // of an int that is converted from or to decimal text; zero means any number
+	Plans         fmtplan.Cache // of the format templates that are known only at run time
 
 	lock           engineLock
 	lastIdent      int64
@@ -41,6 +44,8 @@ type Hooks struct {
 	Interrupted func(t *Thread) error
 	// Mortal is told of each new object that has work to do when it dies: see Slots.Del.
 	Mortal func(t *Thread, v Value)
+	// Collect finalises the objects that can no longer be reached, as gc.collect does.
+	Collect func(t *Thread)
 }
 
 // Runner runs frames.

@@ -64,6 +64,22 @@ func NewStrLen(s string, length int) *Str {
 	return &Str{Header: Header{StrType.instances}, s: s, length: length}
 }
 
+// StrBatch makes the parts of one string a few to an allocation. They keep only each other alive.
+type StrBatch struct{ spare []Str }
+
+// New is NewStrLen for a caller that will make no more than remaining strs, this one included.
+func (b *StrBatch) New(s string, length, remaining int) *Str {
+	if length <= 1 {
+		return NewStrLen(s, length)
+	}
+	if len(b.spare) == 0 {
+		b.spare = make([]Str, min(remaining, 8))
+	}
+	made := &b.spare[0]
+	made.shape, made.s, made.length, b.spare = StrType.instances, s, length, b.spare[1:]
+	return made
+}
+
 func sharedStr(s string) *Str {
 	switch {
 	case s == "":
