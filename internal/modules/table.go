@@ -5,11 +5,16 @@ package modules
 
 import (
 	astmod "github.com/krait/krait/internal/modules/ast"
+	"github.com/krait/krait/internal/modules/binascii"
+	"github.com/krait/krait/internal/modules/codecs"
 	"github.com/krait/krait/internal/modules/csv"
+	"github.com/krait/krait/internal/modules/formatter"
 	"github.com/krait/krait/internal/modules/json"
 	"github.com/krait/krait/internal/modules/pyexpat"
+	"github.com/krait/krait/internal/modules/regex"
 	"github.com/krait/krait/internal/modules/suggestions"
 	"github.com/krait/krait/internal/modules/tokenize"
+	"github.com/krait/krait/internal/modules/unicodedata"
 	"github.com/krait/krait/internal/modules/warnings"
 	"github.com/krait/krait/internal/object"
 )
@@ -25,10 +30,15 @@ type Entry struct {
 var Table = []Entry{
 	// One line for each module.
 	{"_ast", astmod.Init},
+	{"_codecs", codecs.Init},
 	{"_csv", csv.Init},
 	{"_json", json.Init},
+	{"_sre", regex.Init},
+	{"_string", formatter.Init},
 	{"_suggestions", suggestions.Init},
 	{"_tokenize", tokenize.Init},
 	{"_warnings", warnings.Init},
+	{"binascii", binascii.Init},
 	{"pyexpat", pyexpat.Init},
+	{"unicodedata", unicodedata.Init},
 }
