@@ -90,16 +90,27 @@ func (in *instr) prefixes() int {
 // units returns the size of the instruction in code units.
 func (in *instr) units() int { return in.prefixes() + 1 + in.op.Info().Caches }
 
+// maxShrinkingRounds bounds the search for jump sizes from a first guess, which could in theory go round in a circle.
+const maxShrinkingRounds = 16
+
 // placeBlocks sets the offsets of blocks and the distances of jumps, and returns the size of the code.
-// A jump that needs another prefix moves what follows, so it goes on until nothing grows.
+// A jump whose prefixes change moves what follows, so it goes on until none does.
 func (g *graph) placeBlocks() (size int) {
+	// A backward jump of 255 units also fits as one of 256 with a prefix. Which is found depends on
+	// the first guess, and CPython's is the number of instructions before the target.
 	for b := range g.blocks {
-		if b.jumpTarget() != nil {
-			b.last().arg = 0
-		}
+		b.offset = size
+		size += len(b.instrs)
 	}
-	for grew := true; grew; {
-		size, grew = 0, false
+	for round, moved := 0, true; moved; round++ {
+		for b := range g.blocks {
+			if target := b.jumpTarget(); target != nil && round == 0 {
+				b.last().arg = int32(target.offset)
+			} else if target != nil && round == maxShrinkingRounds {
+				b.last().arg = 0
+			}
+		}
+		size, moved = 0, false
 		for b := range g.blocks {
 			b.offset = size
 			for i := range b.instrs {
@@ -114,7 +125,7 @@ func (g *graph) placeBlocks() (size int) {
 				}
 				before := jump.prefixes()
 				jump.arg = int32(max(target.offset-end, end-target.offset))
-				grew = grew || jump.prefixes() != before
+				moved = moved || jump.prefixes() != before
 			}
 		}
 	}
