@@ -215,8 +215,11 @@ func complexes(op ast.Operator, a, b complex128) any {
 	case ast.Sub:
 		return a - b
 	case ast.Mult:
-		// The conversions forbid fused multiply-adds, which round differently.
-		return complex(float64(real(a)*real(b))-float64(imag(a)*imag(b)), float64(real(a)*imag(b))+float64(imag(a)*real(b)))
+		return arith.ComplexMul(a, b)
+	case ast.Div:
+		if b != 0 {
+			return arith.ComplexDiv(a, b)
+		}
 	}
 	return nil
 }

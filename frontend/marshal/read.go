@@ -178,9 +178,9 @@ func (r *reader) compound(tag, slot int) any {
 		}
 		return text
 	case tagSmallTuple:
-		return r.tuple(r.byte(), slot)
+		return constant.Tuple(r.items(r.byte(), "tuple"))
 	case tagTuple:
-		return r.tuple(r.size("tuple"), slot)
+		return constant.Tuple(r.items(r.size("tuple"), "tuple"))
 	case tagFrozenSet:
 		return constant.FrozenSet(r.items(r.size("set"), "set"))
 	case tagList:
@@ -209,20 +209,6 @@ func (r *reader) compound(tag, slot int) any {
 	}
 	diag.Abort(badData("unknown type code"))
 	return nil
-}
-
-// tuple reads the items of a tuple. A list among them may lead back to it, so a short one is
-// known by its reference while it is read; whoever walks the result must notice the cycle.
-func (r *reader) tuple(n, slot int) constant.Tuple {
-	if slot < 0 || n > math.MaxUint8 {
-		return r.items(n, "tuple")
-	}
-	tuple := make(constant.Tuple, n)
-	r.refs[slot].value = tuple
-	for i := range tuple {
-		tuple[i] = r.item("tuple")
-	}
-	return tuple
 }
 
 func (r *reader) float(asText bool) float64 {

@@ -61,8 +61,8 @@ func (w *writer) sized(long, short byte, n int) {
 	}
 }
 
-// identity returns a key that is equal for values that may be written once, or nil.
-func identity(v any) any {
+// Identity returns a key that is equal for values that are written once and then referred to, or nil.
+func Identity(v any) any {
 	switch v := v.(type) {
 	case constant.Tuple:
 		if len(v) > 0 {
@@ -85,7 +85,7 @@ func (w *writer) value(v any) {
 		diag.Abort(ErrTooDeep)
 	}
 	defer func() { w.depth-- }()
-	if key := identity(v); key != nil && w.version >= 3 {
+	if key := Identity(v); key != nil && w.version >= 3 {
 		if i, ok := w.refs[key]; ok {
 			w.sized(tagRef, 0, i)
 			return

@@ -10,9 +10,12 @@ import (
 	"github.com/krait/krait/internal/modules/csv"
 	"github.com/krait/krait/internal/modules/formatter"
 	"github.com/krait/krait/internal/modules/json"
+	marshalmod "github.com/krait/krait/internal/modules/marshal"
+	"github.com/krait/krait/internal/modules/opcode"
 	"github.com/krait/krait/internal/modules/pyexpat"
 	"github.com/krait/krait/internal/modules/regex"
 	"github.com/krait/krait/internal/modules/suggestions"
+	symtablemod "github.com/krait/krait/internal/modules/symtable"
 	"github.com/krait/krait/internal/modules/tokenize"
 	"github.com/krait/krait/internal/modules/unicodedata"
 	"github.com/krait/krait/internal/modules/warnings"
@@ -35,10 +38,13 @@ var Table = []Entry{
 	{"_json", json.Init},
 	{"_sre", regex.Init},
 	{"_string", formatter.Init},
+	{"_opcode", opcode.Init},
 	{"_suggestions", suggestions.Init},
+	{"_symtable", symtablemod.Init},
 	{"_tokenize", tokenize.Init},
 	{"_warnings", warnings.Init},
 	{"binascii", binascii.Init},
+	{"marshal", marshalmod.Init},
 	{"pyexpat", pyexpat.Init},
 	{"unicodedata", unicodedata.Init},
 }

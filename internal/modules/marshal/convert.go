@@ -96,7 +96,7 @@ func (x *exporter) value(v object.Value, depth int) (any, error) {
 type importer struct {
 	t         *object.Thread
 	allowCode bool
-	done      map[any]object.Value // by identity; Nil while an immutable container is being made
+	done      map[any]object.Value // by identity; Nil while a set is being made
 }
 
 func importValue(t *object.Thread, plain any, allowCode bool) (object.Value, error) {

@@ -37,7 +37,9 @@ func init() {
 
 func defineCode(d *object.Definition) {
 	for _, p := range codeParts() {
-		get := func(t *object.Thread, self object.Value) (object.Value, error) { return p.get(t, object.As[object.Code](self)) }
+		get := func(t *object.Thread, self object.Value) (object.Value, error) {
+			return p.get(t, object.As[object.Code](self))
+		}
 		d.Set(p.name, object.NewGetSet(object.MemberType, d.Type, p.name, get, nil).Value())
 	}
 	d.Getter("_co_code_adaptive", func(_ *object.Thread, self object.Value) (object.Value, error) {

@@ -16,8 +16,8 @@ import (
 // draft is a code object being put together from the parts that Python sees.
 type draft struct {
 	bytecode.Code
-	numLocals, flags      int
-	consts                *object.Tuple
+	numLocals, flags     int
+	consts               *object.Tuple
 	locals, frees, cells []string
 }
 
@@ -87,7 +87,9 @@ func intPart(name string, get func(*bytecode.Code) int, at func(*draft) *int) pa
 func strPart(name string, at func(*bytecode.Code) *string) part {
 	return part{
 		name, object.StrType,
-		func(t *object.Thread, c *object.Code) (object.Value, error) { return t.Intern(*at(c.Code)).Value(), nil },
+		func(t *object.Thread, c *object.Code) (object.Value, error) {
+			return t.Intern(*at(c.Code)).Value(), nil
+		},
 		func(d *draft, v object.Value) error { *at(&d.Code) = v.Str().String(); return nil },
 	}
 }

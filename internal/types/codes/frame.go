@@ -23,7 +23,9 @@ func init() {
 func defineFrame(d *object.Definition) {
 	type frame = *object.FrameObject
 	getter := func(get func(frame) object.Value) object.UnaryFunc {
-		return func(_ *object.Thread, self object.Value) (object.Value, error) { return get(object.As[object.FrameObject](self)), nil }
+		return func(_ *object.Thread, self object.Value) (object.Value, error) {
+			return get(object.As[object.FrameObject](self)), nil
+		}
 	}
 	d.Getter("f_back", getter(func(o frame) object.Value { return orNone(o.Back()) }))
 	d.Getter("f_code", getter(func(o frame) object.Value { return o.Code().Value() }))

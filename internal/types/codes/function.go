@@ -120,9 +120,13 @@ func defineFunction(d *object.Definition) {
 		return fn.TypeParams.Value()
 	}, func(fn function, v object.Value) { fn.TypeParams = v.Tuple() })
 
-	d.GetSet("__code__", func(_ *object.Thread, self object.Value) (object.Value, error) { return self.Function().Code.Value(), nil }, setCode)
+	d.GetSet("__code__", func(_ *object.Thread, self object.Value) (object.Value, error) {
+		return self.Function().Code.Value(), nil
+	}, setCode)
 	d.Set("__doc__", object.NewGetSet(object.MemberType, d.Type, "__doc__",
-		func(t *object.Thread, self object.Value) (object.Value, error) { return self.Function().Docstring(t), nil },
+		func(t *object.Thread, self object.Value) (object.Value, error) {
+			return self.Function().Docstring(t), nil
+		},
 		func(_ *object.Thread, self, v object.Value) error { self.Function().Doc = v.OrNone(); return nil }).Value())
 	object.MutableField(d, "__module__", func(fn function) *object.Value { return &fn.Module })
 	object.Field(d, "__globals__", func(fn function) object.Value { return fn.Globals.Value() })

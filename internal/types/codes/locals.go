@@ -33,13 +33,17 @@ func init() {
 		}
 		return v, err
 	}
-	typ.SetItem = func(t *object.Thread, self, key, v object.Value) error { return object.As[localsProxy](self).set(t, key, v) }
+	typ.SetItem = func(t *object.Thread, self, key, v object.Value) error {
+		return object.As[localsProxy](self).set(t, key, v)
+	}
 	typ.Contains = func(t *object.Thread, self, key object.Value) (bool, error) {
 		v, err := object.As[localsProxy](self).get(t, key)
 		return !v.IsNil(), err
 	}
 	typ.Len = func(t *object.Thread, self object.Value) (int, error) { return snapshot(t, self).Len(), nil }
-	typ.Iter = func(t *object.Thread, self object.Value) (object.Value, error) { return t.Iter(snapshot(t, self).Value()) }
+	typ.Iter = func(t *object.Thread, self object.Value) (object.Value, error) {
+		return t.Iter(snapshot(t, self).Value())
+	}
 	typ.Repr = func(t *object.Thread, self object.Value) (object.Value, error) {
 		if !t.EnterRepr(self) {
 			return object.String("{...}"), nil
