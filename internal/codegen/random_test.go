@@ -26,6 +26,14 @@ func needNative(tb testing.TB) {
 	}
 }
 
+// scaled shortens a test for runs under an emulator or a slow checker.
+func scaled(n uint64) uint64 {
+	if testing.Short() {
+		return (n + 3) / 4
+	}
+	return n
+}
+
 func compile(tb testing.TB, c *Compiler, f *ssa.Func, o Options) *Code {
 	tb.Helper()
 	o.Verify = true
@@ -102,7 +110,7 @@ func checkRandomProgram(t *testing.T, c *Compiler, seed uint64, blocks int) {
 func TestRandomPrograms(t *testing.T) {
 	needNative(t)
 	var c Compiler
-	for seed := *firstSeed; seed < *firstSeed+*programs && !t.Failed(); seed++ {
+	for seed := *firstSeed; seed < *firstSeed+scaled(*programs) && !t.Failed(); seed++ {
 		checkRandomProgram(t, &c, seed, int(seed%23))
 	}
 	if c.Memory.Used() != 0 {
@@ -119,7 +127,7 @@ func TestRandomProgramsInParallelWhileCollecting(t *testing.T) {
 	for worker := range uint64(3) {
 		group.Go(func() {
 			var c Compiler
-			for i := uint64(0); i < *programs/12 && !t.Failed(); i++ {
+			for i := uint64(0); i < scaled(*programs)/12 && !t.Failed(); i++ {
 				checkRandomProgram(t, &c, *firstSeed+1e6*(worker+1)+i, 12)
 			}
 		})

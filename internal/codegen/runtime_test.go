@@ -72,6 +72,7 @@ type node struct {
 func checkHeapSurvives(t *testing.T, o Options, rounds uint64) {
 	defer debug.SetGCPercent(debug.SetGCPercent(1))
 	const nodes = 30_000
+	rounds = scaled(rounds)
 	first := &node{child: &node{alive: 1}}
 	last := first
 	for range nodes - 1 {
