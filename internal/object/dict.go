@@ -313,14 +313,7 @@ func (d *Dict) rebuild(capacity int) {
 			}
 		}
 	}
-	d.index = nil
-	if capacity > maxUnindexed {
-		size := 1 << bits.Len(uint(capacity+capacity/2))
-		d.index, d.mask, d.free = &make([]int32, size)[0], uint32(size-1), uint32(capacity)
-		for i := range d.entries {
-			d.enter(d.entries[i].Hash, i)
-		}
-	}
+	d.reindex()
 	if d.bindings != nil {
 		for i := range d.entries {
 			if b := d.bindingOf(d.entries[i].Key); b != nil {
@@ -328,6 +321,29 @@ func (d *Dict) rebuild(capacity int) {
 			}
 		}
 	}
+}
+
+// reindex makes an index for as many entries as there is room for, if they need one.
+func (d *Dict) reindex() {
+	d.index = nil
+	if capacity := cap(d.entries); capacity > maxUnindexed {
+		size := 1 << bits.Len(uint(capacity+capacity/2))
+		d.index, d.mask, d.free = &make([]int32, size)[0], uint32(size-1), uint32(capacity)
+		for i := range d.entries {
+			if hash := d.entries[i].Hash; hash != noHash {
+				d.enter(hash, i)
+			}
+		}
+	}
+}
+
+// slotOf returns the slot of the index that leads to an entry.
+func (d *Dict) slotOf(hash int64, position int) *int32 {
+	at := uint32(hash)
+	for *d.slot(at) != int32(position+1) {
+		at += stride(hash)
+	}
+	return d.slot(at)
 }
 
 // Delete removes key and returns its value, or Nil if it was not there.
@@ -352,11 +368,7 @@ func (d *Dict) DeleteStr(key *Str) Value {
 func (d *Dict) DeleteAt(i int) Value {
 	e := d.entries[i]
 	if d.index != nil {
-		at := uint32(e.Hash)
-		for *d.slot(at) != int32(i+1) {
-			at += stride(e.Hash)
-		}
-		*d.slot(at) = vacated
+		*d.slotOf(e.Hash, i) = vacated
 	}
 	d.entries[i] = Entry{Hash: noHash}
 	d.used--

@@ -278,3 +278,6 @@ func (l *List) Reserve(n int) {
 		l.setValues(slices.Grow(l.values(), n))
 	}
 }
+
+// Touched reports whether a list that was made empty has had items since.
+func (l *List) Touched() bool { return l.capacity > 0 }

@@ -1,0 +1,136 @@
+// Package stablesort has two stable sorts: one by integer ranks, which compares little, and one for
+// any comparison, which calls it as seldom as it can.
+//
+// It is part of the engine's insides and is not offered as an API.
+package stablesort
+
+import (
+	"math"
+	"math/bits"
+)
+
+// Item stands for the element at a position of the caller's sequence.
+type Item struct {
+	Rank uint64
+	At   int
+}
+
+// IntRank returns a rank that orders as i does.
+func IntRank(i int64) uint64 { return uint64(i) ^ 1<<63 }
+
+// FloatRank returns a rank that orders as f does, which is not a NaN. The two zeros rank alike.
+func FloatRank(f float64) uint64 {
+	if f < 0 {
+		return ^math.Float64bits(f)
+	}
+	return math.Float64bits(f) | 1<<63
+}
+
+// StringRankBytes is how many bytes of a string one rank covers.
+const StringRankBytes = 7
+
+// StringRank returns a rank that orders as the start of s does.
+func StringRank(s string) uint64 {
+	rank := uint64(min(len(s), StringRankBytes+1))
+	for i := range min(len(s), StringRankBytes) {
+		rank |= uint64(s[i]) << (56 - 8*i)
+	}
+	return rank
+}
+
+// StringContinues reports whether the string with that rank has bytes that it does not cover.
+func StringContinues(rank uint64) bool { return rank&0xff > StringRankBytes }
+
+const (
+	fewItems      = 20 // insertion is quickest for these
+	maxBucketBits = 10
+)
+
+// ByRank sorts items by rank. It needs scratch of the same length, unless they are few.
+func ByRank(items []Item, scratch *[]Item) {
+	if len(items) <= fewItems {
+		insert(items)
+		return
+	}
+	sorted := 1
+	for sorted < len(items) && items[sorted-1].Rank <= items[sorted].Rank {
+		sorted++
+	}
+	if sorted == len(items) {
+		return
+	}
+	if len(*scratch) < len(items) {
+		*scratch = make([]Item, len(items))
+	}
+	if sorted < len(items)/2 {
+		distribute(items, *scratch)
+		return
+	}
+	// A sorted list that has been added to.
+	distribute(items[sorted:], *scratch)
+	tail := (*scratch)[:copy(*scratch, items[sorted:])]
+	for i, j := sorted-1, len(tail)-1; j >= 0; {
+		if i >= 0 && items[i].Rank > tail[j].Rank {
+			items[i+j+1] = items[i]
+			i--
+		} else {
+			items[i+j+1] = tail[j]
+			j--
+		}
+	}
+}
+
+func insert(items []Item) {
+	for i := 1; i < len(items); i++ {
+		item, j := items[i], i
+		for ; j > 0 && items[j-1].Rank > item.Rank; j-- {
+			items[j] = items[j-1]
+		}
+		items[j] = item
+	}
+}
+
+// distribute deals the items into buckets that divide their span of ranks evenly, and sorts each.
+func distribute(items, scratch []Item) {
+	lowest, highest := items[0].Rank, items[0].Rank
+	for _, item := range items {
+		lowest, highest = min(lowest, item.Rank), max(highest, item.Rank)
+	}
+	if lowest == highest {
+		return
+	}
+	shift := max(bits.Len64(highest-lowest)-min(bits.Len(uint(len(items))), maxBucketBits), 0) & 63
+	var ends []uint32
+	if buckets := (highest-lowest)>>shift + 1; buckets <= 128 {
+		ends = new([128]uint32)[:buckets]
+	} else {
+		ends = new([1 << maxBucketBits]uint32)[:buckets]
+	}
+	for _, item := range items {
+		ends[(item.Rank-lowest)>>shift]++
+	}
+	var total, largest uint32
+	for i, count := range ends {
+		ends[i], total, largest = total, total+count, max(largest, count)
+	}
+	for _, item := range scratch[:copy(scratch, items)] {
+		end := &ends[(item.Rank-lowest)>>shift]
+		items[*end] = item
+		*end++
+	}
+	switch {
+	case shift == 0:
+	case largest <= fewItems:
+		insert(items)
+	default:
+		start := uint32(0)
+		for _, end := range ends {
+			if bucket := items[start:end]; len(bucket) > fewItems {
+				distribute(bucket, scratch)
+			} else {
+				insert(bucket)
+			}
+			start = end
+		}
+	}
+}
