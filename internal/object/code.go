@@ -18,6 +18,8 @@ type Code struct {
 	Program Program
 	// FrameSlots is the size of an interpreted frame.
 	FrameSlots int
+	// NativeSlots is the size that a generator's frame has needed for native code.
+	NativeSlots int
 	// Arity is the number of parameters if all are positional, and otherwise -1.
 	Arity int
 
@@ -39,7 +41,7 @@ type EntryPoint struct {
 	Address uintptr
 	// Compiled is the JIT's record of the code at Address, or nil.
 	Compiled any
-	// Heat counts the interpreter's passes.
+	// Heat counts the interpreter's passes, up from where the JIT set it. From zero on it is hot.
 	Heat int32
 	// PC is the instruction at which the frame continues.
 	PC int32

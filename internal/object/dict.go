@@ -215,6 +215,18 @@ func (d *Dict) Get(t *Thread, key Value) (Value, error) {
 	return d.entries[i].Value, nil
 }
 
+// Item is Get that raises KeyError.
+func (d *Dict) Item(t *Thread, key Value) (Value, error) {
+	i, _, err := d.Find(t, key)
+	if i >= 0 {
+		return d.entries[i].Value, nil
+	}
+	if err == nil {
+		err = NewKeyError(key)
+	}
+	return Nil, err
+}
+
 // GetStr returns the value for a name, or Nil. The dict may be nil.
 func (d *Dict) GetStr(key *Str) Value {
 	if d == nil {

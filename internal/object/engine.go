@@ -83,7 +83,7 @@ func NewEngine() *Engine {
 // NewThread adds a thread.
 func (e *Engine) NewThread() *Thread {
 	e.lastIdent++
-	t := &Thread{Engine: e, Ident: e.lastIdent, turn: make(chan struct{}, 1), alerts: make(chan struct{}, 1)}
+	t := &Thread{Engine: e, pair: MakeTuple(2), Ident: e.lastIdent, turn: make(chan struct{}, 1), alerts: make(chan struct{}, 1)}
 	t.MaxDepth = e.recursionLimit
 	t.initStack()
 	e.threads = append(e.threads, t)

@@ -59,7 +59,7 @@ const (
 	AwaitValue    Await = iota // it is the instruction's result
 	AwaitInit                  // it comes from __init__, and the instance is already in place
 	AwaitOperator              // it comes from the left operand's method, and may be NotImplemented
-	AwaitItem                  // it comes from a generator, which may yield or end
+	AwaitPoll                  // there is none: the instruction has yet to run
 )
 
 // The codes with which native code leaves for Go.

@@ -180,12 +180,18 @@ func (op CompareOp) String() string { return bytecode.Comparisons[op] }
 func (op CompareOp) Swapped() CompareOp { return [...]CompareOp{Gt, Ge, Eq, Ne, Lt, Le}[op] }
 
 // Holds reports whether the comparison is true of operands whose order is negative, zero or positive.
-func (op CompareOp) Holds(order int) bool {
-	outcome := 0b010
-	if order < 0 {
-		outcome = 0b100
-	} else if order > 0 {
-		outcome = 0b001
+func (op CompareOp) Holds(order int) bool { return op.Admits(order < 0, order > 0) }
+
+// Admits reports whether the comparison is true of operands that are less, greater or else equal.
+func (op CompareOp) Admits(less, greater bool) bool {
+	// Each comparison has four bits, of which the lowest three are for equal, less and greater.
+	const outcomes = 0b0101_0100_0110_0001_0011_0010
+	bit := 4 * op
+	if less {
+		bit++
 	}
-	return [...]int{0b100, 0b110, 0b010, 0b101, 0b001, 0b011}[op]&outcome != 0
+	if greater {
+		bit += 2
+	}
+	return uint32(outcomes)>>(bit&31)&1 != 0
 }

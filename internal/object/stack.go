@@ -201,4 +201,6 @@ func (t *Thread) ScrubStack() {
 	t.chunks = t.chunks[:t.current+1]
 	clear(t.scratch[len(t.scratch):cap(t.scratch)])
 	t.ReleasePointers()
+	clear(t.pair.Items())
+	t.Transfer, t.Returned, t.Pushed = Nil, Nil, nil
 }

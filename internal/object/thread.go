@@ -26,6 +26,15 @@ type Thread struct {
 	// Variables is the contextvars.Context that is current, or Nil.
 	Variables Value
 
+	// Transfer and Failure carry a result between the steps of the interpreter.
+	Transfer Value
+	Failure  error
+	// Returned is what a generator returned, when its consumer has just been given Nil.
+	Returned Value
+	// Pushed is a frame that Go has made ready for native code to call.
+	Pushed *Frame
+
+	pair    *Tuple
 	nesting int     // of Go calls that recurse on the user's behalf
 	scratch []Value // the arguments of calls from Go
 	showing []Value // the containers whose repr is being made
@@ -117,3 +126,26 @@ func (t *Thread) ImportFrom(module, name string) (Value, error) {
 func (t *Thread) Warn(category *Type, message string) error {
 	return t.Engine.Warn(t, category, message, 1)
 }
+
+// Pair returns two results as a tuple, which is good only until the next Pair.
+func (t *Thread) Pair(first, second Value, err error) (Value, error) {
+	items := t.pair.Items()
+	items[0], items[1] = first, second
+	return t.pair.Value(), err
+}
+
+// Reserve pins n values for the caller to fill, until Unpin is given mark.
+func (t *Thread) Reserve(n int) (values []Value, mark int) {
+	mark = len(t.scratch)
+	if mark+n > cap(t.scratch) {
+		t.scratch = slices.Grow(t.scratch, n)
+	}
+	t.scratch = t.scratch[:mark+n]
+	return t.scratch[mark : mark+n : mark+n], mark
+}
+
+// Nesting returns the state of Enter and Pin, for Unnest to go back to after a panic.
+func (t *Thread) Nesting() (entered, pinned int) { return t.nesting, len(t.scratch) }
+
+// Unnest is described at Nesting.
+func (t *Thread) Unnest(entered, pinned int) { t.nesting, t.scratch = entered, t.scratch[:pinned] }

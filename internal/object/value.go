@@ -240,3 +240,6 @@ type Complex struct {
 
 // NewComplex returns an exact complex.
 func NewComplex(c complex128) Value { return (&Complex{Header{ComplexType.instances}, c}).Value() }
+
+// OrderedFloat is Float for a number that is not a NaN.
+func OrderedFloat(f float64) Value { return Value{&floatTag, math.Float64bits(f)} }

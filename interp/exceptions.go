@@ -1,0 +1,92 @@
+package interp
+
+import (
+	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/ops"
+	"github.com/krait/krait/ir"
+)
+
+// Throw raises err in the innermost frame, and returns the handler that catches it.
+func Throw(t *thread, err error) (*instr, *frame) {
+	e := object.AsException(err)
+	if !e.Chained {
+		t.Chain(e)
+	}
+	for {
+		f := t.Current()
+		if f.Code.Program != nil {
+			e.Traceback = object.NewTraceback(e.Traceback, t.ObjectOf(f), f.Offset(), 0)
+			if in := catch(f, Current(f), e); in != nil {
+				return in, f
+			}
+		}
+		if pop(t, f, e) {
+			return nil, nil
+		}
+	}
+}
+
+// catch passes an exception to the handler that covers an instruction, if there is one.
+func catch(f *frame, in *instr, e *object.Exception) *instr {
+	h := ir.Of(f.Code).HandlerOf(in)
+	if h == nil {
+		return nil
+	}
+	*h.Origin.In(f), *h.Exception.In(f) = object.Int(f.PC), e.Value()
+	return h.Target
+}
+
+// pop ends a frame with an exception, and reports whether that leaves for Go.
+func pop(t *thread, f *frame, e *object.Exception) bool {
+	toGo := f.Flags&object.ReturnsToGo != 0
+	if t.Pop(f); toGo {
+		t.Failure = e
+	}
+	return toGo
+}
+
+// leave passes an exception from a frame to its caller.
+func leave(t *thread, f *frame, e *object.Exception) (*instr, *frame) {
+	if pop(t, f, e) {
+		return nil, nil
+	}
+	return Throw(t, e)
+}
+
+// rethrow is Throw for an exception whose traceback has the frame already.
+func rethrow(in *instr, f *frame, t *thread, e *object.Exception) (*instr, *frame) {
+	if e == nil {
+		return Throw(t, object.SystemError.Exception("bad bytecode: no exception to raise again"))
+	}
+	if handler := catch(f, in, e); handler != nil {
+		return handler, f
+	}
+	return leave(t, f, e)
+}
+
+func raise(in *instr, f *frame, t *thread) (*instr, *frame) {
+	f.PC = in.PC
+	switch {
+	case in.A != ir.NoOperand:
+		return Throw(t, ops.Raise(t, in.Load(f, in.A), in.Load(f, in.B)))
+	case t.Handled() == nil:
+		return Throw(t, object.RuntimeError.Exception("No active exception to reraise"))
+	}
+	return rethrow(in, f, t, t.Handled())
+}
+
+func reraise(in *instr, f *frame, t *thread) (*instr, *frame) {
+	f.PC = in.PC
+	if origin, ok := in.Load(f, in.B).Small(); ok && uint64(origin) < uint64(len(ir.Of(f.Code).Instrs)) {
+		f.PC = int32(origin)
+	}
+	return rethrow(in, f, t, in.Load(f, in.A).Exception())
+}
+
+func reraiseUnless(in *instr, f *frame, t *thread) (*instr, *frame) {
+	f.PC = in.PC
+	if e := in.Load(f, in.A); !e.HasType(in.Constant(in.B).AsType()) {
+		return rethrow(in, f, t, e.Exception())
+	}
+	return in.Next(), f
+}

@@ -1,0 +1,187 @@
+package interp
+
+import (
+	"github.com/krait/krait/frontend/bytecode"
+	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/ir"
+)
+
+// firstRun is every instruction's step until it has run. The body of a module or a class mostly runs
+// once, so there it takes a second run to earn caches.
+func firstRun(in *instr, f *frame, t *thread) (*instr, *frame) {
+	if in.Runs == ir.Unrun && f.Code.Flags&bytecode.Optimized == 0 && in.Op.Info().Eval != nil && !in.Op.Has(ir.Iterates) {
+		in.Runs = ir.RanOnce
+		return evaluate(in, f, t)
+	}
+	in.Runs, in.Run = ir.Profiled, stepFor(in)
+	return in.Run(in, f, t)
+}
+
+func stepFor(in *instr) ir.Step {
+	switch in.Op {
+	case ir.Move:
+		return move
+	case ir.Jump:
+		return jump
+	case ir.Loop:
+		return loop
+	case ir.Return:
+		return returnValue
+	case ir.ReturnGenerator:
+		return returnGenerator
+	case ir.Yield:
+		return yield
+	case ir.Raise:
+		return raise
+	case ir.Reraise:
+		return reraise
+	case ir.ReraiseUnless:
+		return reraiseUnless
+	case ir.ForIter:
+		return forIter
+	case ir.Send:
+		return send
+	case ir.Call:
+		return call
+	case ir.CallSpread:
+		return callSpread
+	case ir.Truth:
+		return truth
+	case ir.Is:
+		return is
+	case ir.Holds, ir.Compare:
+		return compare
+	case ir.Binary, ir.InPlace:
+		return operatorStep(object.BinaryOp(in.Mode))
+	case ir.GetItem:
+		return getItem
+	case ir.SetItem:
+		return setItem
+	case ir.Unpack:
+		return unpack
+	case ir.BuildTuple:
+		return buildTuple
+	case ir.ListAppend:
+		return listAppend
+	case ir.LoadAttr:
+		return loadAttr
+	case ir.LoadMethod:
+		return loadMethod
+	case ir.StoreAttr:
+		return storeAttr
+	case ir.LoadGlobal, ir.LoadName:
+		return loadGlobal
+	case ir.StoreGlobal, ir.StoreName:
+		return storeGlobal
+	case ir.LoadCell:
+		return loadCell
+	case ir.CheckBound:
+		return checkBound
+	case ir.LoadSuperAttr, ir.LoadSuperMethod:
+		return loadSuper
+	case ir.Unary, ir.Contains, ir.GetIter, ir.GetSlice, ir.Format, ir.GetLen:
+		return observe
+	}
+	if in.Op.Has(ir.Variadic) {
+		return evaluateList
+	}
+	return evaluate
+}
+
+// evaluate runs any op by its meaning in the table.
+func evaluate(in *instr, f *frame, t *thread) (*instr, *frame) {
+	f.PC = in.PC
+	v, err := in.Op.Info().Eval(t, in, in.Load(f, in.A), in.Load(f, in.B), in.Load(f, in.C))
+	if err != nil {
+		return Throw(t, err)
+	}
+	return complete(in, f, t, v), f
+}
+
+// observe is evaluate that also records the kinds that it sees.
+func observe(in *instr, f *frame, t *thread) (*instr, *frame) {
+	a, b := in.Load(f, in.A), in.Load(f, in.B)
+	kind := ir.KindOf(a)
+	in.Seen[0] |= kind
+	in.Seen[1] |= ir.KindOf(b)
+	if kind&(ir.Instance|ir.Other) != 0 {
+		in.SeeShape(a)
+	}
+	f.PC = in.PC
+	v, err := in.Op.Info().Eval(t, in, a, b, in.Load(f, in.C))
+	if err != nil {
+		return Throw(t, err)
+	}
+	in.Seen[2] |= ir.KindOf(v)
+	return complete(in, f, t, v), f
+}
+
+func evaluateList(in *instr, f *frame, t *thread) (*instr, *frame) {
+	items, mark := t.Reserve(len(in.List))
+	for i, o := range in.List {
+		items[i] = in.Load(f, o)
+	}
+	f.PC = in.PC
+	v, err := in.Op.Info().EvalList(t, in, items)
+	if t.Unpin(mark); err != nil {
+		return Throw(t, err)
+	}
+	*in.Dst.In(f) = v
+	return in.Next(), f
+}
+
+// complete puts an op's result where it goes, and returns the next instruction.
+func complete(in *instr, f *frame, t *thread, v value) *instr {
+	switch properties := in.Op.Info().Properties; {
+	case properties&(ir.Tests|ir.Spreads|ir.Iterates) == 0:
+	case properties&ir.Tests != 0:
+		return decide(in, f, v == object.True)
+	case properties&ir.Spreads != 0:
+		items := object.As[object.Tuple](v).Items()
+		for i, o := range in.List {
+			*o.In(f) = items[i]
+		}
+		return in.Next()
+	case v.IsNil():
+		if in.Op == ir.Send {
+			*in.Dst.In(f) = t.Returned
+		}
+		return in.Target
+	}
+	*in.Dst.In(f) = v
+	return in.Next()
+}
+
+// decide completes a test.
+func decide(in *instr, f *frame, holds bool) *instr {
+	if in.Target == nil {
+		*in.Dst.In(f) = object.Bool(holds != in.Negate)
+	} else if holds != in.Negate {
+		return in.Target
+	}
+	return in.Next()
+}
+
+func move(in *instr, f *frame, _ *thread) (*instr, *frame) {
+	*in.Dst.In(f) = in.Load(f, in.A)
+	return in.Next(), f
+}
+
+func jump(in *instr, f *frame, _ *thread) (*instr, *frame) { return in.Target, f }
+
+func loop(in *instr, f *frame, t *thread) (*instr, *frame) {
+	entry := &in.Site.Entry
+	if entry.Heat++; entry.Heat < 0 && t.Interrupt.Load() == 0 {
+		return in.Target, f
+	}
+	f.PC = in.PC
+	if err := t.Poll(); err != nil {
+		return Throw(t, err)
+	}
+	if entry.Heat >= 0 {
+		if native := tiers(t).Hot(t, f, entry); native != nil {
+			return native, f
+		}
+	}
+	return in.Target, f
+}

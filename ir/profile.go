@@ -1,0 +1,250 @@
+package ir
+
+import (
+	"slices"
+
+	"github.com/krait/krait/internal/object"
+)
+
+// Profile is what the interpreter has seen at an instruction.
+type Profile struct {
+	// Runs is Unrun, RanOnce or Profiled.
+	Runs uint8
+	// Seen has the kinds of operands A and B, and of the result.
+	Seen [3]Kinds
+	// Failures counts the compilations that were thrown away for guards of this instruction.
+	Failures uint8
+	// Varied is set once there have been more rules, shapes or callees than the profile keeps.
+	Varied bool
+
+	Rule    *object.Rule    // the latest
+	Binding *object.Binding // of a global
+	Site    *Site
+}
+
+// How far an instruction has come.
+const (
+	Unrun = iota
+	RanOnce
+	Profiled
+)
+
+// Site is the part of a profile that few instructions need.
+type Site struct {
+	// Callee is the first thing called. If Closures is set, there were other functions of its code.
+	Callee   *object.Header
+	Closures bool
+	// Constructor is for the latest class called.
+	Constructor *Constructor
+
+	Rules   []*object.Rule
+	Shape   *object.Shape   // of operand A, where its kind says too little
+	Builtin *object.Binding // behind the global
+	// Entry is the way into native code just after this instruction.
+	Entry object.EntryPoint
+}
+
+// EnsureSite returns the profile's Site.
+func (p *Profile) EnsureSite() *Site {
+	if p.Site == nil {
+		p.Site = new(Site)
+	}
+	return p.Site
+}
+
+const maxRules = 6
+
+// RuleFor returns the rule for an attribute of objects with the given shape, and records it.
+func (in *Instr) RuleFor(t *object.Thread, shape *object.Shape) *object.Rule {
+	if in.Site != nil && !in.Varied {
+		for _, r := range in.Site.Rules {
+			if r.Shape == shape && r.Holds() {
+				return r
+			}
+		}
+	}
+	var r *object.Rule
+	if in.Op == StoreAttr {
+		r = t.StoreRule(shape, in.Name)
+	} else {
+		r = t.LoadRule(shape, in.Name)
+	}
+	switch {
+	case in.Varied:
+	case in.Rule == nil || in.Site == nil && in.Rule.Shape == shape:
+		in.Rule = r
+	default:
+		rules := slices.DeleteFunc(in.Rules(), func(old *object.Rule) bool { return old.Shape == shape })
+		in.Rule, in.Varied = r, len(rules) == maxRules
+		in.EnsureSite().Rules = append(rules, r)
+	}
+	return r
+}
+
+// Rules returns a rule, perhaps outdated, for each shape seen.
+func (in *Instr) Rules() []*object.Rule {
+	switch {
+	case in.Site != nil:
+		return in.Site.Rules
+	case in.Rule != nil:
+		return []*object.Rule{in.Rule}
+	}
+	return nil
+}
+
+// SeeShape records the shape of operand A.
+func (in *Instr) SeeShape(v object.Value) {
+	if site := in.EnsureSite(); site.Shape == nil {
+		site.Shape = v.Shape()
+	} else if site.Shape != v.Shape() {
+		in.Varied = true
+	}
+}
+
+// SeeCallee records what a call calls.
+func (in *Instr) SeeCallee(callee object.Value) {
+	in.Seen[0] |= KindOf(callee)
+	switch site := in.EnsureSite(); {
+	case in.Varied || site.Callee == callee.Head():
+	case site.Callee == nil:
+		site.Callee = callee.Head()
+	case sameCode(site.Callee.Value(), callee):
+		site.Closures = true
+	default:
+		in.Varied = true
+	}
+}
+
+// sameCode reports whether two callables differ only in their closure or their receiver.
+func sameCode(a, b object.Value) bool {
+	if a.Kind() != b.Kind() {
+		return false
+	}
+	switch a.Kind() {
+	case object.KindFunction:
+		return a.Function().Code == b.Function().Code
+	case object.KindMethod:
+		return object.As[object.Method](a).Func == object.As[object.Method](b).Func
+	case object.KindBuiltin:
+		return object.As[object.Builtin](a).Spec == object.As[object.Builtin](b).Spec
+	}
+	return false
+}
+
+// Kinds is a set of the sorts of value that the JIT tells apart. All are exact types.
+type Kinds uint32
+
+// The kinds.
+const (
+	Other Kinds = 1 << iota
+	None
+	Bool
+	Int  // one that fits an int64
+	Wide // from 2**63 up to 2**64
+	Big
+	Float
+	ASCII
+	Unicode // any other str
+	Bytes
+	ByteArray
+	Tuple
+	IntList
+	FloatList
+	BoolList
+	BoxedList
+	Dict
+	Set
+	Range
+	Function
+	Method
+	Builtin
+	Generator
+	Instance
+	Negative // not a sort, but a remark on an index
+	Absent   // Nil
+
+	Str    = ASCII | Unicode
+	List   = IntList | FloatList | BoolList | BoxedList
+	AnyInt = Int | Wide | Big | Bool
+)
+
+var kindsOfExact = [256]Kinds{
+	object.KindNone: None, object.KindBool: Bool, object.KindBytes: Bytes, object.KindByteArray: ByteArray,
+	object.KindTuple: Tuple, object.KindDict: Dict, object.KindSet: Set, object.KindFrozenSet: Set, object.KindRange: Range,
+	object.KindFunction: Function, object.KindMethod: Method, object.KindBuiltin: Builtin, object.KindGenerator: Generator,
+}
+
+// KindOf returns the kind of a value.
+func KindOf(v object.Value) Kinds {
+	if v.IsNil() {
+		return Absent
+	}
+	if kind := kindsOfExact[v.Exact()]; kind != 0 {
+		return kind
+	}
+	switch v.Exact() {
+	case object.KindInt:
+		if _, ok := v.Small(); ok {
+			return Int
+		} else if _, ok := v.Wide(); ok {
+			return Wide
+		}
+		return Big
+	case object.KindFloat:
+		if _, ok := v.PlainFloat(); ok {
+			return Float
+		}
+	case object.KindStr:
+		if object.As[object.Str](v).IsASCII() {
+			return ASCII
+		}
+		return Unicode
+	case object.KindList:
+		return KindOfList(object.As[object.List](v))
+	}
+	if v.Kind() == object.KindInstance {
+		return Instance
+	}
+	return Other
+}
+
+// KindOfList returns the kind of an exact list.
+func KindOfList(l *object.List) Kinds {
+	switch l.Tag() {
+	case nil:
+		return BoxedList
+	case object.Int(0).Head():
+		return IntList
+	case object.True.Head():
+		return BoolList
+	}
+	return FloatList
+}
+
+// Within reports whether k is not empty and holds only kinds of set.
+func (k Kinds) Within(set Kinds) bool { return k != 0 && k&^set == 0 }
+
+// Constructor says how to instantiate a class without calling it, for as long as it holds.
+type Constructor struct {
+	object.Assumption
+	Class *object.Type
+	// Init is the class's __init__. It is nil if the class must be called after all.
+	Init *object.Function
+}
+
+var nameInit = object.Name("__init__")
+
+// ConstructorOf returns the constructor of a class.
+func ConstructorOf(class *object.Type) *Constructor {
+	c := &Constructor{Class: class}
+	init, found := class.Lookup(nameInit)
+	found.Watch(c)
+	class.Stable().Watch(c)
+	class.Class().Stable().Watch(c)
+	plain := class.InstanceShape().Kind == object.KindInstance && !class.Is(object.Abstract) && class.Del == nil &&
+		object.SameFunc(class.New, object.ObjectType.New) && object.SameFunc(class.Class().Call, object.TypeType.Call)
+	if plain && !init.IsNil() && !class.IsVariable(nameInit) {
+		c.Init = init.Function()
+	}
+	return c
+}

@@ -1,0 +1,212 @@
+package ir
+
+import (
+	"slices"
+
+	"github.com/krait/krait/frontend/bytecode"
+	"github.com/krait/krait/internal/object"
+)
+
+// Translate checks a code object's bytecode and turns it into register code, in one linear pass.
+// Each instruction starts out with the step first.
+func Translate(t *object.Thread, code *object.Code, first Step) (p *Program, err error) {
+	consts, err := code.Constants(t)
+	if err != nil {
+		return nil, err
+	}
+	defer func() {
+		switch r := recover().(type) {
+		case nil:
+		case malformed:
+			p, err = nil, object.SystemError.Errorf("malformed bytecode in %s: %s", code.QualName, string(r))
+		default:
+			panic(r)
+		}
+	}()
+	variables := max(len(code.LocalsPlusNames), code.ParamCount())
+	p = &Program{Code: code, Variables: variables, Registers: code.FrameSlots - object.HeaderSlots}
+	tr := &translator{flow: analyse(code.Code), program: p, first: first, spare: Register(p.Registers - 1)}
+	tr.names, tr.variableNames = code.NameStrs(t), code.LocalStrs(t)
+	tr.consts = append(slices.Clone(builtInConstants[:]), consts.Items()...)
+	tr.entries = make([]int32, p.Registers-variables)
+	p.Instrs = make([]Instr, 0, len(tr.source)*5/8+2)
+	tr.translateAll()
+	tr.link()
+	return p, nil
+}
+
+// builtInConstants start every pool.
+var builtInConstants = [...]object.Value{
+	object.Nil, object.None, object.AssertionError.Value(), object.StopIteration.Value(), object.StopAsyncIteration.Value(),
+}
+
+const (
+	noneOperand = NoOperand * (iota + 2)
+	assertionErrorOperand
+	stopIterationOperand
+	stopAsyncIterationOperand
+)
+
+type translator struct {
+	*flow
+	program              *Program
+	first                Step
+	names, variableNames []*object.Str
+	consts               []object.Value
+
+	index      int // of the bytecode instruction in hand
+	offset     int
+	blockStart int // the PC from which control is known to run straight
+	stack      []Operand
+	entries    []int32 // for each stack register, the entries that name it
+	spare      Operand // takes unwanted results, and breaks cycles of moves
+	lists      []Operand
+	jumps      []jump
+}
+
+// jump is a Target to be filled in.
+type jump struct{ from, toSource int32 }
+
+func (tr *translator) translateAll() {
+	falls := true
+	for ; tr.index < len(tr.source); tr.index++ {
+		in, at := tr.source[tr.index], &tr.points[tr.index]
+		if at.depth < 0 {
+			continue
+		}
+		if at.label {
+			if falls {
+				tr.settle(len(tr.stack))
+			}
+			tr.restart(int(at.depth))
+		}
+		tr.offset, at.pc = in.Offset, int32(len(tr.program.Instrs))
+		if at.handler > 0 {
+			tr.settle(min(tr.handlers[at.handler-1].Depth, len(tr.stack)))
+		}
+		tr.translate(in)
+		falls = !in.Op.Info().Terminates
+	}
+}
+
+// link fills in what had to wait until the instructions stopped moving.
+func (tr *translator) link() {
+	p := tr.program
+	pool := make([]object.Value, len(tr.consts)+1)
+	for i, c := range tr.consts {
+		pool[len(tr.consts)-1-i] = c
+	}
+	for i := range p.Instrs {
+		p.Instrs[i].pool = &pool[len(tr.consts)]
+	}
+	for _, j := range tr.jumps {
+		p.Instrs[j.from].Target = &p.Instrs[tr.points[j.toSource].pc]
+	}
+	p.Handlers = make([]Handler, len(tr.handlers))
+	for i, h := range tr.handlers {
+		p.Handlers[i] = Handler{&p.Instrs[tr.points[tr.flow.index(h.Target)].pc], tr.home(h.Depth), tr.spare}
+		if h.Lasti {
+			p.Handlers[i].Origin, p.Handlers[i].Exception = tr.home(h.Depth), tr.home(h.Depth+1)
+		}
+	}
+	p.Mortal = p.Mortal || p.Code.Flags&(bytecode.Coroutine|bytecode.AsyncGenerator) != 0
+}
+
+// emit adds an instruction whose result is not wanted. The pointer is good until the next one.
+func (tr *translator) emit(op Op, operands ...Operand) *Instr {
+	p, abc := tr.program, [3]Operand{NoOperand, NoOperand, NoOperand}
+	copy(abc[:], operands)
+	p.Instrs = append(p.Instrs, Instr{
+		Run: tr.first, Op: op, Dst: tr.spare, A: abc[0], B: abc[1], C: abc[2],
+		PC: int32(len(p.Instrs)), Offset: int32(tr.offset), handler: tr.points[tr.index].handler,
+	})
+	return &p.Instrs[len(p.Instrs)-1]
+}
+
+// compute adds an instruction and pushes its result.
+func (tr *translator) compute(op Op, operands ...Operand) *Instr {
+	in := tr.emit(op, operands...)
+	in.Dst = tr.pushResult()
+	return in
+}
+
+// consume pops n operands and adds an instruction that takes them, the deepest as A.
+func (tr *translator) consume(op Op, n int) *Instr {
+	var operands [3]Operand
+	for i := n - 1; i >= 0; i-- {
+		operands[i] = tr.pop()
+	}
+	return tr.emit(op, operands[:n]...)
+}
+
+// apply is consume that pushes the result.
+func (tr *translator) apply(op Op, n int) *Instr {
+	in := tr.consume(op, n)
+	in.Dst = tr.pushResult()
+	return in
+}
+
+// spread pushes the n results of in, the first deepest.
+func (tr *translator) spread(in *Instr, n int) *Instr {
+	if n > tr.limit {
+		reject("the stack overflows at offset %d", tr.offset)
+	}
+	in.List = tr.newList(n)
+	for i := range in.List {
+		in.List[i] = tr.pushResult()
+	}
+	return in
+}
+
+func (tr *translator) gather(op Op, n int) {
+	list := tr.popList(n)
+	tr.compute(op).List = list
+}
+
+func (tr *translator) constant(index int) Operand {
+	if len(builtInConstants)+index >= len(tr.consts) {
+		reject("no constant %d", index)
+	}
+	return NoOperand * Operand(len(builtInConstants)+index+1)
+}
+
+func (tr *translator) jumpFrom(in *Instr) {
+	tr.jumps = append(tr.jumps, jump{in.PC, tr.points[tr.index].target})
+}
+
+// following returns the next bytecode instruction, if only this one leads to it.
+func (tr *translator) following() bytecode.Opcode {
+	if next := tr.index + 1; next < len(tr.source) && !tr.points[next].label {
+		return tr.source[next].Op
+	}
+	return bytecode.Nop
+}
+
+// test adds a test of the top n entries, and folds the negations and the branch after it into it.
+func (tr *translator) test(op Op, n int, negate bool) *Instr {
+	handler := tr.points[tr.index].handler
+	for next := tr.following(); next == bytecode.ToBool || next == bytecode.UnaryNot; next = tr.following() {
+		negate = negate != (next == bytecode.UnaryNot)
+		tr.index++
+	}
+	var in *Instr
+	if next := tr.following(); next == bytecode.PopJumpIfTrue || next == bytecode.PopJumpIfFalse {
+		tr.index++
+		in = tr.branch(op, n, negate != (next == bytecode.PopJumpIfFalse))
+	} else {
+		in = tr.apply(op, n)
+		in.Negate = negate
+	}
+	in.handler = handler
+	return in
+}
+
+// branch adds a test of the top n entries that jumps where the bytecode in hand does.
+func (tr *translator) branch(op Op, n int, negate bool) *Instr {
+	tr.peek(n)
+	tr.settle(len(tr.stack) - n)
+	in := tr.consume(op, n)
+	in.Negate = negate
+	tr.jumpFrom(in)
+	return in
+}
