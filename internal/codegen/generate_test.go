@@ -26,7 +26,8 @@ type generator struct {
 	vars    []*ssa.Value // the first counts down the jumps back
 	last    *ssa.State
 	helpers map[*ssa.Helper]any
-	calls   int // in a hundred statements
+	calls   int  // in a hundred statements
+	bounded bool // many of its ints have known bounds
 }
 
 // stateTypes is the Info of a random program's states.
@@ -46,12 +47,16 @@ func randomBits(r *rand.Rand, t ssa.Type) uint64 {
 
 func generate(seed uint64, w *world, blocks int) *generator {
 	g := &generator{Rand: rand.New(rand.NewPCG(seed, 2)), w: w, f: ssa.NewFunc("random"), helpers: map[*ssa.Helper]any{}}
+	g.bounded = g.IntN(2) == 0
 	g.f.FirstSpill, g.calls = []int{2, 7, 2100}[g.IntN(3)], g.IntN(3)*6
 	g.b = g.f.NewBlock()
 	g.f.Entry.Jump(g.b)
 	g.vars = []*ssa.Value{g.f.ConstInt(40), g.f.EntryP, g.f.EntryN, g.f.ConstFloat(1.5)}
 	for range g.IntN(1 << g.IntN(7)) {
 		w := g.pickType().Width()
+		if g.bounded && w == ssa.I64 {
+			w = g.width(ssa.Int)
+		}
 		g.vars = append(g.vars, g.b.Load(w, g.address(w)))
 	}
 	body := make([]*ssa.Block, blocks+1)
@@ -222,6 +227,10 @@ func (g *generator) statement() {
 		g.call()
 		return
 	}
+	if g.bounded && g.IntN(2) == 0 {
+		g.count()
+		return
+	}
 	b, t := g.b, g.pickType()
 	switch g.IntN(16) {
 	case 0, 1, 2:
@@ -267,6 +276,31 @@ func (g *generator) statement() {
 	default:
 		g.assign(g.pick(t))
 	}
+}
+
+// count changes an int in the ways that range analysis follows.
+func (g *generator) count() {
+	b, i, k := g.b, g.variable(ssa.Int), g.f.ConstInt(int64(g.IntN(9)-2))
+	x, zero := g.vars[i], g.f.ConstInt(0)
+	switch g.IntN(6) {
+	case 0:
+		x = b.Binary(g.between(ssa.Add, ssa.Mul), x, k)
+	case 1:
+		x = b.Checked(g.between(ssa.AddChecked, ssa.MulChecked), x, k, g.state())
+	case 2:
+		x = b.Binary(ssa.And, x, g.f.ConstInt(1<<g.IntN(64)-1))
+	case 3:
+		modulus := g.f.ConstInt(1 + g.Int64N(1<<g.IntN(62)))
+		rest := b.Binary(ssa.Rem, x, modulus)
+		x = b.Select(ssa.Lt, rest, zero, b.Binary(ssa.Add, rest, modulus), rest)
+	case 4:
+		count := g.pick(ssa.Int)
+		x = b.Binary(ssa.Sar, b.Binary(ssa.Shl, x, count), count)
+	default:
+		other := g.pick(ssa.Int)
+		x = b.Select(ssa.Cond(g.IntN(int(ssa.NoBits))), x, other, b.Binary(ssa.Sub, x, k), other)
+	}
+	g.vars[i] = x
 }
 
 func (g *generator) conversion() *ssa.Value {

@@ -44,10 +44,27 @@ var examples = map[string]func(f *ssa.Func, b *ssa.Block){
 		header.If(ssa.Lt, i, f.EntryN, body, done)
 		item := body.Load(ssa.F64, ssa.Address{Base: f.EntryP, Index: i, Scale: 8})
 		sum.AddArg(body.Binary(ssa.FAdd, sum, body.Binary(ssa.FMul, body.Unary(ssa.IntToFloat, f.EntryN), item)))
-		i.AddArg(body.Checked(ssa.AddChecked, i, f.ConstInt(1), state("overflow", i, sum.Args[1])))
+		i.AddArg(body.Checked(ssa.AddChecked, i, f.ConstInt(2), state("overflow", i, sum.Args[1])))
 		body.Poll(ssa.NewHelper(poll), state("poll", i.Args[1], sum.Args[1]))
 		body.Jump(header)
 		done.Leave(0, f.EntryP, done.Unary(ssa.FloatBits, sum))
+	},
+	// No check survives: i is an index, and hash has 32 bits.
+	"ranges": func(f *ssa.Func, b *ssa.Block) {
+		header, body, done := f.NewBlock(), f.NewBlock(), f.NewBlock()
+		length, s := b.Load(ssa.I64, ssa.At(f.EntryP, 0)).AtMost(1<<48), state("check")
+		b.Jump(header)
+		i, hash := header.Phi(ssa.Int, f.ConstInt(0)), header.Phi(ssa.Int, f.ConstInt(7))
+		header.If(ssa.Lt, i, length, body, done)
+		body.Guard(ssa.LtU, i, length, s)
+		item := body.Load(ssa.U8, ssa.Address{Base: f.EntryP, Index: i, Scale: 1, Offset: 8})
+		sum := body.Checked(ssa.AddChecked, body.Checked(ssa.MulChecked, hash, f.ConstInt(31), s), item, s)
+		modulus := f.ConstInt(1e9 + 7)
+		rest := body.Binary(ssa.Rem, sum, modulus)
+		hash.AddArg(body.Select(ssa.Lt, rest, f.ConstInt(0), body.Binary(ssa.Add, rest, modulus), rest))
+		i.AddArg(body.Checked(ssa.AddChecked, i, f.ConstInt(1), s))
+		body.Jump(header)
+		done.Leave(0, f.EntryP, hash)
 	},
 	// What does not change is stored once, before a loop that calls.
 	"calls": func(f *ssa.Func, b *ssa.Block) {

@@ -95,15 +95,20 @@ func TestDivisionByConstants(t *testing.T) {
 			f, b := start("divide")
 			b.Leave(0, f.EntryP, b.Binary(op, f.EntryN, f.ConstInt(d)))
 			code := compile(t, &c, f, Options{})
+			// The sign of this one's dividend is known.
+			f, b = start("mask and divide")
+			b.Leave(0, f.EntryP, b.Binary(op, b.Binary(ssa.And, f.EntryN, f.ConstInt(math.MaxInt64)), f.ConstInt(d)))
+			unsigned := compile(t, &c, f, Options{})
 			for _, e := range edges {
 				for _, x := range []int64{e, e - 1, -e, -e - 1, e * d, e*d - 1, math.MaxInt64 / d * d, math.MinInt64/d*d + 1} {
 					want, _ := op.Fold(uint64(x), uint64(d))
-					if got := run(code, nil, uint64(x)).N; got != want {
+					if got := run(code, nil, uint64(x)).N; got != want || x >= 0 && run(unsigned, nil, uint64(x)).N != want {
 						t.Errorf("%v %d %d = %d, want %d", op, x, d, int64(got), int64(want))
 					}
 				}
 			}
 			code.Region.Free()
+			unsigned.Region.Free()
 		}
 	}
 }

@@ -103,6 +103,15 @@ func (b *Block) Load(w Width, a Address) *Value {
 	return v
 }
 
+// AtMost promises that the Load v gives a number from 0 to n, which is positive,
+// and returns v. Checks that depend on a length can then be dropped.
+func (v *Value) AtMost(n int64) *Value {
+	if v.Op == Load {
+		v.Bits = uint64(n)
+	}
+	return v
+}
+
 // Store writes memory. A [Pointer] store gets Go's write barrier; those that are
 // close together, with no guard or call between them, share one test of it.
 func (b *Block) Store(w Width, a Address, x *Value) {

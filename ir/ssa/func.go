@@ -57,6 +57,7 @@ type Func struct {
 	valueArena     []Value
 	blockArena     []Block
 	listArena      []*Value
+	scratch        []*Value
 }
 
 // Block is a basic block.
@@ -87,7 +88,7 @@ type Value struct {
 	Width  Width
 	Scale  uint8
 	Offset int32
-	// Bits is a constant's bits, or which register a Result takes.
+	// Bits is a constant's bits, which register a Result takes, or a Load's bound.
 	Bits    uint64
 	Pointer unsafe.Pointer // a pointer constant
 	Args    []*Value

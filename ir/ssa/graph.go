@@ -116,6 +116,29 @@ func (b *Block) adopt(values ...*Value) {
 	b.Values = append(b.Values, values...)
 }
 
+// rewrite calls visit for each of b's values. What visit adds to b goes before
+// that value.
+func (b *Block) rewrite(visit func(*Value)) {
+	f := b.Func
+	f.scratch = append(f.scratch[:0], b.Values...)
+	b.Values = b.Values[:0]
+	for _, v := range f.scratch {
+		visit(v)
+		b.Values = append(b.Values, v)
+	}
+}
+
+// removeEdge turns b's branch into a jump, without its i'th successor.
+func (b *Block) removeEdge(i int) {
+	to := b.Succs[i]
+	index := slices.Index(to.Preds, b)
+	to.Preds, b.Succs = slices.Delete(to.Preds, index, index+1), slices.Delete(b.Succs, i, i+1)
+	for _, phi := range to.Phis {
+		phi.Args = slices.Delete(phi.Args, index, index+1)
+	}
+	b.end(Jump)
+}
+
 // splitEdge puts a new block between from and to.
 func splitEdge(from, to *Block) *Block {
 	b := from.Func.NewBlock()

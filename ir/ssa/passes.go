@@ -11,9 +11,13 @@ type Pass struct {
 var Passes = [...]Pass{
 	{"unreachable", removeUnreachable}, // first: the others expect every block to be complete
 	{"phis", removeTrivialPhis},
-	{"fuse", fuseBlocks}, // after phis: a block with one predecessor then has none
 	{"simplify", simplify},
-	{"deadcode", removeDeadCode}, // after simplify, which leaves copies and unused values
+	{"deadcode", removeDeadCode},   // after simplify, which leaves copies and unused values
+	{"ranges", narrowRanges},       // needs fused tests and no copies
+	{"divisions", reduceDivisions}, // after ranges, which makes many of them unsigned
+	{"fuse", fuseBlocks},           // after ranges has removed branches
+	{"simplify", simplify},
+	{"deadcode", removeDeadCode},
 	{"polls", expandPolls},
 	{"order", orderBlocks}, // after every pass that changes edges, but for hoist
 	{"hoist", hoistInvariants},

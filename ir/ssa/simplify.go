@@ -10,15 +10,9 @@ import (
 // address as possible in the load or store.
 func simplify(f *Func) {
 	s := simplifier{f: f}
-	var old []*Value
 	for _, b := range f.Blocks {
 		s.block, s.doubled = b, [len(s.doubled)]*Value{}
-		old = append(old[:0], b.Values...)
-		b.Values = b.Values[:0]
-		for _, v := range old {
-			s.value(v)
-			b.Values = append(b.Values, v)
-		}
+		b.rewrite(s.value)
 		s.value(b.Control)
 	}
 }
@@ -94,41 +88,14 @@ func (s *simplifier) arithmetic(v *Value) {
 	case !y.IsConst():
 	case x.Op == FrameSize:
 		s.frameSize(v, x, y.Bits)
-	case (v.Op == Div || v.Op == Rem || v.Op == DivU || v.Op == RemU) && y.Int() > 1:
-		v.ReplaceWith(s.divide(v.Op, x, y))
+	case y.Bits == 0 && (v.Op == Add || v.Op == Sub || v.Op >= Or && v.Op <= Sar):
+		v.ReplaceWith(x)
 	case v.Op == Mul && bits.OnesCount64(y.Bits) == 1:
 		v.Op, v.Args[1] = Shl, s.f.ConstInt(int64(bits.TrailingZeros64(y.Bits)))
 	case v.Op == FDiv && y.Bits<<12 == 0 && math.Abs(y.Float()) > 0x1p-1000 && math.Abs(y.Float()) < 0x1p1000:
 		// The reciprocal of a power of two is exact.
 		v.Op, v.Args[1] = FMul, s.f.ConstFloat(1/y.Float())
 	}
-}
-
-// divide multiplies by a scaled reciprocal instead, as Granlund and Montgomery
-// describe. The divisor is a constant above 1.
-func (s *simplifier) divide(op Op, x, divisor *Value) *Value {
-	b, d := s.block, divisor.Bits
-	with := func(op Op, x *Value, k uint64) *Value { return b.Binary(op, x, s.f.ConstBits(Int, k)) }
-	log := uint64(bits.Len64(d - 1)) // rounded up
-	var quotient *Value
-	switch {
-	case op == Div || op == Rem:
-		m, _ := bits.Div64(1<<(log-1), 0, d)
-		scaled := b.Binary(Add, with(MulHi, x, m+1), x)
-		quotient = b.Binary(Sub, with(Sar, scaled, log-1), with(Sar, x, 63))
-	case d == 1<<log && op == RemU:
-		return with(And, x, d-1)
-	case d == 1<<log:
-		return with(Shr, x, log)
-	default:
-		m, _ := bits.Div64(1<<log-d, 0, d)
-		high := with(MulHiU, x, m+1)
-		quotient = with(Shr, b.Binary(Add, with(Shr, b.Binary(Sub, x, high), 1), high), log-1)
-	}
-	if op == Div || op == DivU {
-		return quotient
-	}
-	return b.Binary(Sub, x, b.Binary(Mul, quotient, divisor))
 }
 
 func (s *simplifier) frameSize(v, size *Value, k uint64) {

@@ -65,7 +65,7 @@ func (a *Allocator) join(b *mir.Block, info *block) {
 		}
 	}
 	a.release(a.used)
-	a.seat(a.shortlist(wanted, excess), spills)
+	a.seat(a.shortlist(wanted, excess), spills, a.allowed&^demand.destroyed)
 	if b.Header {
 		a.loops[b.Loop.ID].taken = a.used
 	}
@@ -153,9 +153,10 @@ func (a *Allocator) shortlist(wanted []candidate, excess [2]int) []candidate {
 	})
 }
 
-// seat gives each candidate a register: if possible, the one that it arrives in.
-// In a loop that spills, what does not change is stored before the loop.
-func (a *Allocator) seat(list []candidate, spills [2]bool) {
+// seat gives each candidate a register: if possible, the one that it arrives in,
+// and one of the good ones. In a loop that spills, what does not change is stored
+// before the loop.
+func (a *Allocator) seat(list []candidate, spills [2]bool, good mir.RegSet) {
 	sit := func(c candidate, r mir.Reg) {
 		saved := !c.phi && (c.unsaved == 0 || spills[fileIndex(a.f.Types[c.value])])
 		a.values[c.value].needsSlot = a.values[c.value].needsSlot || saved
@@ -163,19 +164,22 @@ func (a *Allocator) seat(list []candidate, spills [2]bool) {
 	}
 	for _, phis := range [...]bool{false, true} {
 		for _, c := range list {
-			if c.phi == phis && c.reg != mir.NoReg && !a.used.Has(c.reg) {
+			if c.phi == phis && (good &^ a.used).Has(c.reg) {
 				sit(c, c.reg)
 			}
 		}
 	}
 	for _, c := range list {
-		if r := a.preferred(c.value); a.values[c.value].reg == mir.NoReg && (a.allowed &^ a.used).Has(r) {
+		if r := a.preferred(c.value); a.values[c.value].reg == mir.NoReg && (good &^ a.used).Has(r) {
 			sit(c, r)
 		}
 	}
 	for _, c := range list {
-		if a.values[c.value].reg == mir.NoReg {
-			sit(c, a.take(a.file(a.f.Types[c.value]), mir.NoReg))
+		if from := a.file(a.f.Types[c.value]); a.values[c.value].reg == mir.NoReg {
+			if from&good&^a.used != 0 {
+				from &= good
+			}
+			sit(c, a.take(from, mir.NoReg))
 		}
 	}
 }

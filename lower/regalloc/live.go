@@ -196,9 +196,10 @@ func (a *Allocator) updateLiveIn(b *mir.Block, info *block) bool {
 
 // loop is what the hot blocks of a loop, and of those in it, demand.
 type loop struct {
-	pressure [2]int // the most values that are live at once, by register file
-	calls    bool
-	taken    mir.RegSet // the registers in use at its header
+	pressure  [2]int // the most values that are live at once, by register file
+	calls     bool
+	destroyed mir.RegSet // by its instructions
+	taken     mir.RegSet // the registers in use at its header
 }
 
 func fileIndex(t ssa.Type) int {
@@ -217,7 +218,7 @@ func (a *Allocator) measureLoops() {
 	for _, l := range slices.Backward(a.f.Loops) {
 		if l.Parent != nil {
 			inner, outer := &a.loops[l.ID], &a.loops[l.Parent.ID]
-			outer.calls = outer.calls || inner.calls
+			outer.calls, outer.destroyed = outer.calls || inner.calls, outer.destroyed|inner.destroyed
 			outer.note(inner.pressure)
 		}
 	}
@@ -255,6 +256,7 @@ func (a *Allocator) measure(b *mir.Block, l *loop) {
 		if constrain := a.f.Target.Constrain; constrain != nil {
 			destroyed, _ := constrain(in)
 			needed[0] += destroyed.Len()
+			l.destroyed |= destroyed
 		}
 		l.note(needed)
 	}
