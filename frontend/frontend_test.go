@@ -109,6 +109,7 @@ func TestDiagnostics(t *testing.T) {
 		}}})
 		if e := (*diag.Error)(nil); errors.As(err, &e) {
 			got = fmt.Sprintf("%d:%d-%d:%d %s", e.Line, e.Offset, e.EndLine, e.EndOffset, e.Msg)
+			got = strings.Replace(got, strconv.Itoa(diag.NoOffset), "None", 1)
 		}
 		if got != want {
 			t.Errorf("%s\n got %s\nwant %s", quoted, got, want)

@@ -73,13 +73,16 @@ func (u *unit) isBuiltinSuper(e *ast.Call) bool {
 }
 
 func checkKeywords(keywords []*ast.Keyword) {
-	seen := map[string]bool{}
+	count := map[string]int{}
 	for _, k := range keywords {
-		checkAssignable(k.Span, k.Arg)
-		if k.Arg != "" && seen[k.Arg] {
-			diag.Fail(k.Span, "keyword argument repeated: %s", k.Arg)
+		count[k.Arg]++
+	}
+	for i, k := range keywords {
+		if checkAssignable(k.Span, k.Arg); k.Arg != "" && count[k.Arg] > 1 {
+			later := keywords[i+1:]
+			again := slices.IndexFunc(later, func(other *ast.Keyword) bool { return other.Arg == k.Arg })
+			diag.Fail(later[again].Span, "keyword argument repeated: %s", k.Arg)
 		}
-		seen[k.Arg] = true
 	}
 }
 

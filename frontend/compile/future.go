@@ -40,7 +40,6 @@ var mandatoryFeatures = [...]string{
 
 // Futures returns the features that a tree imports from __future__. An error is a *diag.Error without a file.
 func Futures(mod ast.Mod) (flags bc.Flags, err error) {
-	defer diag.Catch(&err)
 	for _, s := range futureImports(mod) {
 		for _, feature := range s.Names {
 			switch name := feature.Name; {
@@ -49,11 +48,15 @@ func Futures(mod ast.Mod) (flags bc.Flags, err error) {
 			case name == "barry_as_FLUFL":
 				flags |= bc.FutureBarryAsBDFL
 			case name == "braces":
-				diag.Fail(feature.Span, "not a chance")
+				return 0, refuseFuture(s, "not a chance")
 			case !slices.Contains(mandatoryFeatures[:], name):
-				diag.Fail(feature.Span, "future feature %s is not defined", name)
+				return 0, refuseFuture(s, "future feature "+name+" is not defined")
 			}
 		}
 	}
 	return flags, nil
+}
+
+func refuseFuture(s *ast.ImportFrom, msg string) error {
+	return &diag.Error{Class: diag.SyntaxError, Msg: msg, Line: int(s.Line), Offset: int(s.Col) + 1, EndLine: int(s.Line), EndOffset: diag.NoOffset}
 }

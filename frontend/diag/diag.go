@@ -50,6 +50,9 @@ type Error struct {
 	Text               string
 }
 
+// NoOffset is an EndOffset of None.
+const NoOffset = -1 << 31
+
 func (e *Error) Error() string {
 	if e.Line == 0 {
 		return fmt.Sprintf("%s: %s", e.Class, e.Msg)

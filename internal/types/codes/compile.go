@@ -78,11 +78,14 @@ func Raise(t *object.Thread, err error) error {
 	case *diag.Error:
 		args := []object.Value{object.String(e.Msg)}
 		if e.Class.IsSyntax() && (e.File != "" || e.Line != 0) {
-			text := object.None
+			text, end := object.None, object.None
+			if e.EndOffset != diag.NoOffset {
+				end = object.Int(e.EndOffset)
+			}
 			if e.Text != "" {
 				text = object.String(e.Text)
 			}
-			args = append(args, object.TupleOf(object.String(e.File), object.Int(e.Line), object.Int(e.Offset), text, object.Int(e.EndLine), object.Int(e.EndOffset)))
+			args = append(args, object.TupleOf(object.String(e.File), object.Int(e.Line), object.Int(e.Offset), text, object.Int(e.EndLine), end))
 		}
 		return t.Raise(errorClass(string(e.Class)), args...)
 	}
