@@ -95,6 +95,37 @@ func NewSlotMember(owner *Type, name string, slot int) *GetSet {
 	return &GetSet{Header{MemberType.instances}, owner, name, get, set, slot}
 }
 
+// NewDictDescriptor returns the __dict__ descriptor of a type that HasDict.
+func NewDictDescriptor(owner *Type) *GetSet {
+	return NewGetSet(GetSetType, owner, "__dict__", getDict, setDict)
+}
+
+func getDict(_ *Thread, self Value) (Value, error) {
+	if class := self.AsType(); class != nil {
+		return NewMappingProxy(class.Dict().Value()), nil
+	}
+	if dict := InstanceDict(self); dict != nil {
+		return dict.Value(), nil
+	}
+	return Nil, AttributeError.Exception("This object has no __dict__")
+}
+
+func setDict(_ *Thread, self, value Value) error {
+	switch kind := self.Kind(); {
+	case kind == KindType || kind == KindModule || !self.Type().Is(HasDict):
+		return AttributeError.Exception("readonly attribute")
+	case value.IsNil() && (kind == KindException || !self.Type().Is(HeapType)):
+		return TypeError.Exception("cannot delete __dict__")
+	case value.IsNil():
+		SetInstanceDict(self, NewDict())
+	case value.Kind() != KindDict:
+		return TypeError.Errorf("__dict__ must be set to a dictionary, not a '%s'", value.TypeName())
+	default:
+		SetInstanceDict(self, value.Dict())
+	}
+	return nil
+}
+
 // Property is a property. What it lacks is Nil.
 type Property struct {
 	Header

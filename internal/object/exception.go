@@ -145,6 +145,31 @@ func (t *Thread) Chain(e *Exception) {
 	e.Context = handled
 }
 
+// AddNote implements add_note.
+func (t *Thread) AddNote(e *Exception, note Value) error {
+	name := t.Intern("__notes__")
+	notes, err := t.OptionalAttr(e.Value(), name)
+	switch {
+	case err != nil:
+		return err
+	case notes.IsNil():
+		return t.SetAttr(e.Value(), name, NewList(note).Value())
+	case notes.Kind() != KindList:
+		return TypeError.Exception("Cannot add note: __notes__ is not a list")
+	}
+	notes.List().Append(note)
+	return nil
+}
+
+// WithNote returns err with a note added, or the error that adding it gave.
+func (t *Thread) WithNote(err error, note string) error {
+	e := AsException(err)
+	if failure := t.AddNote(e, String(note)); failure != nil {
+		return AsException(failure).During(e)
+	}
+	return e
+}
+
 // MaxAllocation is the size in bytes past which a single object is refused. Go cannot recover from
 // running out of memory.
 const MaxAllocation = 1 << 34

@@ -26,6 +26,8 @@ type Type struct {
 	Layout reflect.Type
 	// NumSlots counts the names in __slots__, those of the bases included.
 	NumSlots int
+	// SlotNames holds the names that the class's own __slots__ add, sorted.
+	SlotNames []string
 
 	instances *Shape // of a new instance
 	dict      *Dict
@@ -50,7 +52,8 @@ const (
 	IsMapping               // for mapping patterns
 	MatchesSelf             // a class pattern's one positional part matches the subject itself
 	HeapType
-	Abstract // it has abstract methods
+	Abstract  // it has abstract methods
+	OwnFields // it adds members to its base, though the two have one Layout
 
 	inheritedFlags = HasDict | WeakReferable | IsSequence | IsMapping | MatchesSelf
 )
@@ -214,7 +217,10 @@ func DefineForAll(definition func(*Definition, *Slots)) {
 type Definition struct{ Type *Type }
 
 // Set adds an attribute, which all engines will share.
-func (d *Definition) Set(name string, v Value) { d.Type.dict.SetStr(Name(name), v) }
+func (d *Definition) Set(name string, v Value) { d.SetStr(Name(name), v) }
+
+// SetStr is Set for a name that is a str already.
+func (d *Definition) SetStr(name *Str, v Value) { d.Type.dict.SetStr(name, v) }
 
 // Methods adds methods: instance methods if the signature starts with $self, class methods with
 // $type, and otherwise static ones.
@@ -252,3 +258,6 @@ func MutableField[T any](d *Definition, name string, at func(*T) *Value) {
 	write := func(_ *Thread, self, value Value) error { *at(As[T](self)) = value; return nil }
 	d.Set(name, NewGetSet(MemberType, d.Type, name, read, write).Value())
 }
+
+// InstanceDict adds __dict__, for a type that HasDict.
+func (d *Definition) InstanceDict() { d.Set("__dict__", NewDictDescriptor(d.Type).Value()) }
