@@ -134,11 +134,16 @@ func (b *Block) Lookup(name string) Symbol {
 
 // Mangle returns the name under which the block stores an identifier.
 func (b *Block) Mangle(name string) string {
-	if b.private == "" || !strings.HasPrefix(name, "__") || strings.HasSuffix(name, "__") || strings.Contains(name, ".") {
+	if b.onlyMangled != nil && !b.onlyMangled[name] {
 		return name
 	}
-	class := strings.TrimLeft(b.private, "_")
-	if class == "" || b.onlyMangled != nil && !b.onlyMangled[name] {
+	return Mangle(b.private, name)
+}
+
+// Mangle returns what a name becomes inside a class.
+func Mangle(class, name string) string {
+	class = strings.TrimLeft(class, "_")
+	if class == "" || !strings.HasPrefix(name, "__") || strings.HasSuffix(name, "__") || strings.Contains(name, ".") {
 		return name
 	}
 	return "_" + class + name

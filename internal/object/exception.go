@@ -32,6 +32,9 @@ func (e *Exception) Field(name string) Value {
 	return Nil
 }
 
+// HasFields reports whether any member was ever set.
+func (e *Exception) HasFields() bool { return e.fields != nil }
+
 // SetField sets a member, and returns e.
 func (e *Exception) SetField(name string, v Value) *Exception {
 	for i := range e.fields {

@@ -129,19 +129,19 @@ func (t *Thread) deriveLoad(r *Rule) {
 	r.Index = 0
 	switch {
 	case shape.dictMode:
-		if r.Kind = InDict; !attr.IsNil() && bindsSelf(attr, shape.Type) {
+		if r.Kind = InDict; !attr.IsNil() && BindsSelf(attr, shape.Type) {
 			r.Value = attr
 		}
 	case attr.IsNil():
-	case bindsSelf(attr, shape.Type):
+	case BindsSelf(attr, shape.Type):
 		r.Kind, r.Value = Bound, attr
 	default:
 		r.deriveUnbound(attr)
 	}
 }
 
-// bindsSelf reports whether getting attr through an instance of typ makes that its first argument.
-func bindsSelf(attr Value, typ *Type) bool {
+// BindsSelf reports whether getting attr through an instance of typ makes that its first argument.
+func BindsSelf(attr Value, typ *Type) bool {
 	return attr.Kind() == KindFunction ||
 		attr.Kind() == KindMethodDescriptor && typ.IsSubtype(As[MethodDescriptor](attr).Spec.Owner)
 }
