@@ -165,3 +165,6 @@ func ScaleDecimal(x float64, digits int) (uint64, bool) {
 	}
 	return whole, true
 }
+
+// NaN returns the NaN that float("nan") is, whose bits differ from math.NaN's.
+func NaN() float64 { return math.Float64frombits(0x7ff8 << 48) }

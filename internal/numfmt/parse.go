@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/krait/krait/internal/arith"
 	"github.com/krait/krait/internal/ucd"
 )
 
@@ -212,7 +213,7 @@ func scanSpecial(s string) (float64, int) {
 		if len(word) >= len(name) && strings.EqualFold(word[:len(name)], name) {
 			x := math.Inf(1)
 			if name == "nan" {
-				x = math.Float64frombits(0x7ff8 << 48)
+				x = arith.NaN()
 			}
 			return withSign(x, negative), len(s) - len(word) + len(name)
 		}

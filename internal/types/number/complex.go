@@ -224,11 +224,11 @@ func raiseComplex(z, w complex128) (object.Value, error) {
 			scale /= libm.Exp(angle * imag(w))
 			phase += float64(imag(w) * libm.Log(length))
 		}
-		r, ok = complex(scale*libm.Cos(phase), scale*libm.Sin(phase)), true
+		r, ok = complex(scale*libm.Cos(phase), scale*libm.Sin(phase)), !math.IsInf(phase, 0)
 	}
 	switch {
 	case !ok:
-		return object.Nil, object.ZeroDivisionError.Exception("zero to a negative or complex power")
+		return object.Nil, object.ZeroDivisionError.Exception("0.0 to a negative or complex power")
 	case cmplx.IsInf(r):
 		return object.Nil, object.OverflowError.Exception("complex exponentiation")
 	}
