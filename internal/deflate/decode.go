@@ -72,7 +72,7 @@ func (d *Decoder) Clone() *Decoder {
 func (d *Decoder) Done() bool { return d.next == nil }
 
 // Decode consumes input until it runs out, the stream ends or limit bytes have been
-// produced. It returns those bytes, valid until the next call, and the unread input.
+// produced. It returns those bytes, which must not be changed, and the unread input.
 func (d *Decoder) Decode(in []byte, limit int) (out, rest []byte, err error) {
 	if window := 1 << d.windowBits; len(d.out) > 8*window {
 		d.out = slices.Clone(d.out[len(d.out)-window:])

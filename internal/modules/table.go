@@ -12,10 +12,12 @@ import (
 	"github.com/krait/krait/internal/modules/json"
 	marshalmod "github.com/krait/krait/internal/modules/marshal"
 	"github.com/krait/krait/internal/modules/opcode"
+	"github.com/krait/krait/internal/modules/math"
 	"github.com/krait/krait/internal/modules/pyexpat"
 	"github.com/krait/krait/internal/modules/regex"
 	"github.com/krait/krait/internal/modules/suggestions"
 	symtablemod "github.com/krait/krait/internal/modules/symtable"
+	"github.com/krait/krait/internal/modules/time"
 	"github.com/krait/krait/internal/modules/tokenize"
 	"github.com/krait/krait/internal/modules/unicodedata"
 	"github.com/krait/krait/internal/modules/warnings"
@@ -47,4 +49,7 @@ var Table = []Entry{
 	{"marshal", marshalmod.Init},
 	{"pyexpat", pyexpat.Init},
 	{"unicodedata", unicodedata.Init},
+	{"math", math.Init},
+	{"pyexpat", pyexpat.Init},
+	{"time", time.Init},
 }
