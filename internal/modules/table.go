@@ -4,23 +4,30 @@
 package modules
 
 import (
+	"github.com/krait/krait/internal/modules/array"
 	astmod "github.com/krait/krait/internal/modules/ast"
 	"github.com/krait/krait/internal/modules/binascii"
+	"github.com/krait/krait/internal/modules/cmath"
 	"github.com/krait/krait/internal/modules/codecs"
 	"github.com/krait/krait/internal/modules/csv"
 	"github.com/krait/krait/internal/modules/formatter"
+	"github.com/krait/krait/internal/modules/hashes"
 	"github.com/krait/krait/internal/modules/json"
 	marshalmod "github.com/krait/krait/internal/modules/marshal"
-	"github.com/krait/krait/internal/modules/opcode"
 	"github.com/krait/krait/internal/modules/math"
+	"github.com/krait/krait/internal/modules/opcode"
 	"github.com/krait/krait/internal/modules/pyexpat"
+	"github.com/krait/krait/internal/modules/random"
 	"github.com/krait/krait/internal/modules/regex"
+	"github.com/krait/krait/internal/modules/statistics"
+	"github.com/krait/krait/internal/modules/structs"
 	"github.com/krait/krait/internal/modules/suggestions"
 	symtablemod "github.com/krait/krait/internal/modules/symtable"
 	"github.com/krait/krait/internal/modules/time"
 	"github.com/krait/krait/internal/modules/tokenize"
 	"github.com/krait/krait/internal/modules/unicodedata"
 	"github.com/krait/krait/internal/modules/warnings"
+	"github.com/krait/krait/internal/modules/zlib"
 	"github.com/krait/krait/internal/object"
 )
 
@@ -35,21 +42,33 @@ type Entry struct {
 var Table = []Entry{
 	// One line for each module.
 	{"_ast", astmod.Init},
+	{"_blake2", hashes.InitBlake2},
 	{"_codecs", codecs.Init},
 	{"_csv", csv.Init},
+	{"_hashlib", hashes.InitHashlib},
 	{"_json", json.Init},
+	{"_md5", hashes.InitFamily},
+	{"_random", random.Init},
+	{"_sha1", hashes.InitFamily},
+	{"_sha2", hashes.InitFamily},
+	{"_sha3", hashes.InitFamily},
 	{"_sre", regex.Init},
+	{"_statistics", statistics.Init},
 	{"_string", formatter.Init},
 	{"_opcode", opcode.Init},
+	{"_struct", structs.Init},
 	{"_suggestions", suggestions.Init},
 	{"_symtable", symtablemod.Init},
 	{"_tokenize", tokenize.Init},
 	{"_warnings", warnings.Init},
+	{"array", array.Init},
 	{"binascii", binascii.Init},
+	{"cmath", cmath.Init},
 	{"marshal", marshalmod.Init},
 	{"pyexpat", pyexpat.Init},
 	{"unicodedata", unicodedata.Init},
 	{"math", math.Init},
 	{"pyexpat", pyexpat.Init},
 	{"time", time.Init},
+	{"zlib", zlib.Init},
 }

@@ -68,7 +68,7 @@ func seconds(nanoseconds int64) object.Value { return object.Float(float64(nanos
 func clockInfo(t *object.Thread, name string) (object.Value, error) {
 	for _, c := range clocks {
 		if c.name == name {
-			info := namespace.New().Value()
+			info := namespace.New()
 			fields := object.InstanceDict(info)
 			fields.SetString("implementation", object.String(c.implementation))
 			fields.SetString("monotonic", object.Bool(name != "time"))
