@@ -58,16 +58,22 @@ func breakDown(t *object.Thread, v object.Value, at func(int64) civil.Time) (civ
 	if v.Absent() {
 		return at(time.Now().Unix()), nil
 	}
-	moment, err := timestamp(t, v, 1, math.Floor, "timestamp out of range for platform time_t")
+	moment, err := Seconds(t, v)
 	if err != nil {
 		return civil.Time{}, err
 	}
+	return at(moment), nil
+}
+
+// Seconds converts a timestamp that is to be broken down, rounding it down.
+func Seconds(t *object.Thread, v object.Value) (int64, error) {
+	moment, err := timestamp(t, v, 1, math.Floor, "timestamp out of range for platform time_t")
 	const limit = 1 << 31 * 31556952 // C's years are 32 bits
 	if moment < -limit || moment > limit {
 		const eoverflow = 75
-		return civil.Time{}, t.Raise(object.OSError, object.Int(eoverflow), object.String("Value too large for defined data type"))
+		return 0, t.Raise(object.OSError, object.Int(eoverflow), object.String("Value too large for defined data type"))
 	}
-	return at(moment), nil
+	return moment, err
 }
 
 func structAt(t *object.Thread, v object.Value, at func(int64) civil.Time) (object.Value, error) {
