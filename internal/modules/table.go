@@ -10,6 +10,7 @@ import (
 	"github.com/krait/krait/internal/modules/cmath"
 	"github.com/krait/krait/internal/modules/codecs"
 	"github.com/krait/krait/internal/modules/csv"
+	"github.com/krait/krait/internal/modules/datetime"
 	"github.com/krait/krait/internal/modules/formatter"
 	"github.com/krait/krait/internal/modules/hashes"
 	"github.com/krait/krait/internal/modules/json"
@@ -45,6 +46,7 @@ var Table = []Entry{
 	{"_blake2", hashes.InitBlake2},
 	{"_codecs", codecs.Init},
 	{"_csv", csv.Init},
+	{"_datetime", datetime.Init},
 	{"_hashlib", hashes.InitHashlib},
 	{"_json", json.Init},
 	{"_md5", hashes.InitFamily},
