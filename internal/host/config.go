@@ -6,12 +6,29 @@ package host
 
 import (
 	"io"
+	"runtime"
 
 	"github.com/krait/krait/internal/object"
 )
 
 // Version is krait's own version.
 const Version = "0.1.0"
+
+// CacheTag marks the .pyc files that krait writes.
+const CacheTag = "krait-313"
+
+// Multiarch names the platform as CPython's extension modules do.
+var Multiarch = multiarch()
+
+func multiarch() string {
+	switch {
+	case runtime.GOOS != "linux":
+		return runtime.GOOS
+	case runtime.GOARCH == "arm64":
+		return "aarch64-linux-gnu"
+	}
+	return "x86_64-linux-gnu"
+}
 
 // Config is how an engine starts. Its strings are in the operating system's encoding.
 type Config struct {

@@ -23,6 +23,20 @@ func PlainText(stream object.Value) *Text {
 	return object.As[Text](stream)
 }
 
+// Scratch lends an empty slice in which to gather text. Recycle takes it back.
+func (w *Text) Scratch() []byte {
+	scratch := w.scratch
+	w.scratch = nil
+	return scratch
+}
+
+// Recycle undoes Scratch.
+func (w *Text) Recycle(scratch []byte) {
+	if cap(scratch) <= defaultBufferSize {
+		w.scratch = scratch[:0]
+	}
+}
+
 // Write is the write method. It does not keep text; isASCII, if the caller knows it, saves a scan.
 func (w *Text) Write(t *object.Thread, text string, isASCII bool) error {
 	if err := w.check(t); err != nil {
