@@ -51,7 +51,7 @@ type Config struct {
 	StreamEncoding string
 	// EscapeStreams makes surrogateescape the default for ERRORS, as the C locale does.
 	EscapeStreams bool
-	Unbuffered     bool
+	Unbuffered    bool
 
 	WarnOptions, XOptions []string
 	// Signals lets the engine handle the process's signals.

@@ -16,9 +16,9 @@ type machinery struct {
 	bootstrap, external *object.Module
 	ready               bool
 
-	moduleSpec, sourceLoader, fileFinder     object.Value
+	moduleSpec, sourceLoader, fileFinder    object.Value
 	builtinFinder, frozenFinder, pathFinder object.Value
-	pathHooks                                []object.Value
+	pathHooks                               []object.Value
 	// unpatched holds while the classes above are as importlib made them.
 	unpatched []*object.Assumption
 }

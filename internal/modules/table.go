@@ -4,15 +4,19 @@
 package modules
 
 import (
+	"github.com/krait/krait/internal/importer"
 	"github.com/krait/krait/internal/modules/array"
 	astmod "github.com/krait/krait/internal/modules/ast"
+	"github.com/krait/krait/internal/modules/atexit"
 	"github.com/krait/krait/internal/modules/binascii"
+	"github.com/krait/krait/internal/modules/builtins"
 	"github.com/krait/krait/internal/modules/cmath"
 	"github.com/krait/krait/internal/modules/codecs"
 	"github.com/krait/krait/internal/modules/csv"
 	"github.com/krait/krait/internal/modules/datetime"
 	"github.com/krait/krait/internal/modules/formatter"
 	"github.com/krait/krait/internal/modules/hashes"
+	"github.com/krait/krait/internal/modules/io"
 	"github.com/krait/krait/internal/modules/json"
 	marshalmod "github.com/krait/krait/internal/modules/marshal"
 	"github.com/krait/krait/internal/modules/math"
@@ -20,10 +24,13 @@ import (
 	"github.com/krait/krait/internal/modules/pyexpat"
 	"github.com/krait/krait/internal/modules/random"
 	"github.com/krait/krait/internal/modules/regex"
+	"github.com/krait/krait/internal/modules/signal"
 	"github.com/krait/krait/internal/modules/statistics"
 	"github.com/krait/krait/internal/modules/structs"
 	"github.com/krait/krait/internal/modules/suggestions"
 	symtablemod "github.com/krait/krait/internal/modules/symtable"
+	"github.com/krait/krait/internal/modules/sys"
+	"github.com/krait/krait/internal/modules/thread"
 	"github.com/krait/krait/internal/modules/time"
 	"github.com/krait/krait/internal/modules/tokenize"
 	"github.com/krait/krait/internal/modules/unicodedata"
@@ -48,12 +55,15 @@ var Table = []Entry{
 	{"_csv", csv.Init},
 	{"_datetime", datetime.Init},
 	{"_hashlib", hashes.InitHashlib},
+	{"_imp", importer.InitImp},
+	{"_io", io.Init},
 	{"_json", json.Init},
 	{"_md5", hashes.InitFamily},
 	{"_random", random.Init},
 	{"_sha1", hashes.InitFamily},
 	{"_sha2", hashes.InitFamily},
 	{"_sha3", hashes.InitFamily},
+	{"_signal", signal.Init},
 	{"_sre", regex.Init},
 	{"_statistics", statistics.Init},
 	{"_string", formatter.Init},
@@ -61,13 +71,17 @@ var Table = []Entry{
 	{"_struct", structs.Init},
 	{"_suggestions", suggestions.Init},
 	{"_symtable", symtablemod.Init},
+	{"_thread", thread.Init},
 	{"_tokenize", tokenize.Init},
 	{"_warnings", warnings.Init},
 	{"array", array.Init},
+	{"atexit", atexit.Init},
 	{"binascii", binascii.Init},
+	{"builtins", builtins.Init},
 	{"cmath", cmath.Init},
 	{"marshal", marshalmod.Init},
 	{"pyexpat", pyexpat.Init},
+	{"sys", sys.Init},
 	{"unicodedata", unicodedata.Init},
 	{"math", math.Init},
 	{"pyexpat", pyexpat.Init},

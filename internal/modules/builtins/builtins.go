@@ -6,6 +6,7 @@ package builtins
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/krait/krait/internal/host"
 	"github.com/krait/krait/internal/importer"
@@ -19,7 +20,6 @@ import (
 	"github.com/krait/krait/internal/types/generators"
 	"github.com/krait/krait/internal/types/number"
 	"github.com/krait/krait/internal/types/text"
-	"sync"
 )
 
 var functions = sync.OnceValue(func() []*object.Spec {
@@ -46,16 +46,7 @@ func Init(t *object.Thread, m *object.Module) error {
 	m.Types(object.BoolType, object.IntType, object.FloatType, object.ComplexType, object.StrType, object.BytesType, object.ByteArrayType, binary.MemoryViewType)
 	m.Types(containers.Types()...)
 	m.Types(classes.Types()...)
-	for _, typ := range object.BuiltinTypes() {
-		if typ.Module == "builtins" && typ.IsSubtype(object.BaseException) {
-			m.Types(typ)
-		}
-	}
-	group, err := exceptions.ExceptionGroup(t)
-	if err != nil {
-		return err
-	}
-	m.Types(group)
+	m.Types(exceptions.Types()...)
 	m.Set("EnvironmentError", object.OSError.Value())
 	m.Set("IOError", object.OSError.Value())
 	m.Set("open", io.OpenFunction(t, m))

@@ -23,10 +23,13 @@ var (
 	textBaseType     = object.NewType[base]("_io._TextIOBase", baseType, object.Subclassable)
 )
 
-// allocate is the __new__ of a stream that must be closed when it dies.
+// allocate is the __new__ of a stream. An instance of a subclass is made mortal by the call of its class.
 func allocate[T any](t *object.Thread, class object.Value, _ []object.Value, _ *object.Tuple) (object.Value, error) {
-	v := any(object.New[T](class.AsType())).(interface{ Value() object.Value }).Value()
-	t.Engine.Mortal(t, v)
+	typ := class.AsType()
+	v := any(object.New[T](typ)).(interface{ Value() object.Value }).Value()
+	if !typ.Is(object.HeapType) && typ != bytesIOType && typ != stringIOType {
+		t.Engine.Mortal(t, v)
+	}
 	return v, nil
 }
 
@@ -182,7 +185,9 @@ func finalize(t *object.Thread, self object.Value) (object.Value, error) {
 	return object.None, nil
 }
 
-func enter(t *object.Thread, self object.Value) (object.Value, error) { return self, checkOpen(t, self) }
+func enter(t *object.Thread, self object.Value) (object.Value, error) {
+	return self, checkOpen(t, self)
+}
 
 func nextLine(t *object.Thread, self object.Value) (object.Value, error) {
 	line, err := t.CallMethod(self, nameReadLine)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/krait/krait/internal/host"
 	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/types/binary"
 )
 
 func defineReading(d *object.Definition) {
@@ -32,7 +33,7 @@ func (b *buffered) exchange(t *object.Thread, method *object.Str, data []byte) (
 	if method == nameReadInto {
 		memory = object.NewByteArray(lent).Value()
 	}
-	view, err := memoryView(t, memory)
+	view, err := binary.NewMemoryView(t, memory)
 	if err != nil {
 		return 0, nil, err
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/krait/krait/internal/host"
 	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/types/binary"
 )
 
 // bytesIO is BytesIO.
@@ -29,17 +30,9 @@ var (
 	bytesIOBufferType = object.NewType[bytesIOBuffer]("_io._BytesIOBuffer", object.ObjectType, 0)
 )
 
-// allocateInMemory is the __new__ of a stream whose closing matters only to a subclass.
-func allocateInMemory[T any](t *object.Thread, class object.Value, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	if class.AsType().Is(object.HeapType) {
-		return allocate[T](t, class, args, kw)
-	}
-	return any(object.New[T](class.AsType())).(interface{ Value() object.Value }).Value(), nil
-}
-
 func init() {
 	bytesIOType.Doc = "A buffered stream of bytes in memory."
-	bytesIOType.New, bytesIOType.Iter = allocateInMemory[bytesIO], object.SelfIter
+	bytesIOType.New, bytesIOType.Iter = allocate[bytesIO], object.SelfIter
 	bytesIOType.Init = object.Fn2("BytesIO($self, /, initial_bytes=b'')", initBytesIO).Call
 	bytesIOType.Next = func(_ *object.Thread, self object.Value) (object.Value, error) {
 		b := object.As[bytesIO](self)
@@ -95,7 +88,7 @@ func defineBytesIO(d *object.Definition) {
 			}
 			exporter := object.New[bytesIOBuffer](bytesIOBufferType)
 			exporter.stream = b
-			return memoryView(t, exporter.Value())
+			return binary.NewMemoryView(t, exporter.Value())
 		}),
 		object.Fn1("close($self, /)", func(t *object.Thread, b *bytesIO) (object.Value, error) {
 			if err := b.checkUnexported(t); err != nil {
@@ -122,7 +115,7 @@ func (b *bytesIO) check() error {
 }
 
 func (b *bytesIO) checkUnexported(t *object.Thread) error {
-	if stillExported(t, &b.exports) {
+	if t.StillExported(&b.exports) {
 		return object.BufferError.Exception("Existing exports of data: object cannot be re-sized")
 	}
 	return nil

@@ -25,7 +25,7 @@ var stringIOType = object.NewType[stringIO]("_io.StringIO", textBaseType, object
 
 func init() {
 	stringIOType.Doc = "A stream of text in memory."
-	stringIOType.New, stringIOType.Next = allocateInMemory[stringIO], stringIONext
+	stringIOType.New, stringIOType.Next = allocate[stringIO], stringIONext
 	stringIOType.Init = object.Fn3(`StringIO($self, /, initial_value='', newline='\n')`, initStringIO).Call
 	stringIOType.Define(defineStringIO)
 }

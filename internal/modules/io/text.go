@@ -24,8 +24,8 @@ type Text struct {
 	plain    plainCodec
 	encoder  object.Value // if plain is empty
 	pending  []byte       // encoded, and not yet given to buffer
-	scratch []byte
-	listed   bool         // with host.FlushLater
+	scratch  []byte
+	listed   bool // with host.FlushLater
 
 	decoder  decoder // nil if the stream is not readable
 	newlines *newlineDecoder

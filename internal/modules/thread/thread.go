@@ -55,7 +55,9 @@ func Init(_ *object.Thread, m *object.Module) error {
 		reading("allocate_lock", func(*object.Thread) object.Value { return object.New[lock](lockType).Value() }),
 		reading("get_ident", func(t *object.Thread) object.Value { return object.Int(t.Ident) }),
 		// Goroutines move between the system's threads, so this is only sure to be distinct within the process.
-		reading("get_native_id", func(t *object.Thread) object.Value { return object.Int(int64(os.Getpid()) + t.Ident - t.Engine.Main.Ident) }),
+		reading("get_native_id", func(t *object.Thread) object.Value {
+			return object.Int(int64(os.Getpid()) + t.Ident - t.Engine.Main.Ident)
+		}),
 		reading("_get_main_thread_ident", func(t *object.Thread) object.Value { return object.Int(t.Engine.Main.Ident) }),
 		reading("_count", func(t *object.Thread) object.Value { return object.Int(of(t).running) }),
 		reading("daemon_threads_allowed", yes), reading("_is_main_interpreter", yes),

@@ -1,0 +1,123 @@
+// Package engine wires the parts of krait into an interpreter, and runs a program on it from start to exit.
+//
+// It is part of the engine's insides and is not offered as an API.
+package engine
+
+import (
+	"slices"
+
+	"github.com/krait/krait/internal/finalize"
+	"github.com/krait/krait/internal/host"
+	"github.com/krait/krait/internal/importer"
+	"github.com/krait/krait/internal/jit"
+	"github.com/krait/krait/internal/modules"
+	"github.com/krait/krait/internal/modules/atexit"
+	"github.com/krait/krait/internal/modules/builtins"
+	"github.com/krait/krait/internal/modules/io"
+	"github.com/krait/krait/internal/modules/signal"
+	"github.com/krait/krait/internal/modules/sys"
+	"github.com/krait/krait/internal/modules/warnings"
+	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/types/codes"
+)
+
+// Options is all that can be chosen about an engine.
+type Options struct {
+	host.Config
+	JIT jit.Options
+	// MaxStrDigits, unless it is nil, replaces the default limit on the digits of an int.
+	MaxStrDigits *int
+}
+
+// Engine is an interpreter with a module __main__. One goroutine at a time may use it.
+type Engine struct {
+	JIT  *jit.JIT
+	t    *object.Thread
+	main *object.Module
+}
+
+// New returns an engine, which the caller must close.
+func New(o Options) (*Engine, error) {
+	core := object.NewEngine()
+	t := core.Main
+	*host.ConfigOf(t) = o.Config
+	object.State[codes.Settings](t).Optimize = o.Optimize
+	if o.MaxStrDigits != nil {
+		core.MaxStrDigits = *o.MaxStrDigits
+	}
+	core.Warn, core.Unraisable, core.Interrupted = warnings.Warn, sys.Unraisable, signal.Serve
+	core.Mortal, core.Collect = finalize.Mortal, finalize.Collect
+	e := &Engine{JIT: jit.Attach(core, o.JIT), t: t, main: object.NewModule("__main__")}
+	signal.Start(t)
+	if err := e.start(); err != nil {
+		return nil, err
+	}
+	return e, nil
+}
+
+func (e *Engine) start() error {
+	t, core := e.t, e.t.Engine
+	importer.Register(t, core.Sys)
+	importer.Register(t, core.Builtins)
+	importer.Install(t, builtinModule)
+	if err := builtins.Init(t, core.Builtins); err != nil {
+		return err
+	}
+	if err := sys.Init(t, core.Sys); err != nil {
+		return err
+	}
+	names := make([]string, len(modules.Table))
+	for i, entry := range modules.Table {
+		names[i] = entry.Name
+	}
+	slices.Sort(names)
+	core.Sys.Set("builtin_module_names", object.TupleOf(host.DecodeAll(names).Values()...))
+	e.main.Set("__annotations__", object.NewDict().Value())
+	e.main.Set("__builtins__", core.Builtins.Value())
+	core.Modules.SetString("__main__", e.main.Value())
+	return sys.OpenStreams(t)
+}
+
+func builtinModule(name string) importer.Builtin {
+	for _, entry := range modules.Table {
+		if entry.Name == name {
+			return entry.Init
+		}
+	}
+	return nil
+}
+
+// Close ends the program: it waits for its threads, runs its exit functions and finalisers, and
+// flushes its output. It reports whether all of that was written.
+func (e *Engine) Close() (flushed bool) {
+	t := e.t
+	if threading := t.Engine.Modules.GetString("threading"); !threading.Absent() {
+		if _, err := t.CallMethod(threading, t.Intern("_shutdown")); err != nil {
+			t.Engine.Unraisable(t, err, "Exception ignored on threading shutdown", object.Nil)
+		}
+	}
+	atexit.Run(t)
+	t.KeepLock()
+	flushed = e.flush(true)
+	host.FlushFiles(t)
+	finalize.Exit(t)
+	host.FlushFiles(t)
+	flushed = e.flush(flushed) && flushed
+	if len(t.Engine.Threads()) == 1 { // a daemon thread may have frames in native code
+		e.JIT.Close()
+	}
+	return flushed
+}
+
+// flush flushes the standard streams, and reports whether those in use took their output.
+func (e *Engine) flush(complain bool) bool {
+	t, flushed := e.t, true
+	for _, name := range [...]string{"stdout", "stderr", "__stdout__", "__stderr__"} {
+		if err := io.FlushIfOpen(t, t.Engine.Sys.Get(name)); err != nil && name[0] != '_' {
+			if flushed = false; complain && name == "stdout" {
+				t.Engine.Unraisable(t, err, "Exception ignored on flushing sys.stdout", object.Nil)
+			}
+		}
+	}
+	return flushed
+}
