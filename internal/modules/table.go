@@ -10,18 +10,26 @@ import (
 	"github.com/krait/krait/internal/modules/atexit"
 	"github.com/krait/krait/internal/modules/binascii"
 	"github.com/krait/krait/internal/modules/builtins"
+	"github.com/krait/krait/internal/modules/bisect"
 	"github.com/krait/krait/internal/modules/cmath"
 	"github.com/krait/krait/internal/modules/codecs"
+	"github.com/krait/krait/internal/modules/collections"
+	"github.com/krait/krait/internal/modules/contextvars"
 	"github.com/krait/krait/internal/modules/csv"
 	"github.com/krait/krait/internal/modules/datetime"
 	"github.com/krait/krait/internal/modules/formatter"
+	"github.com/krait/krait/internal/modules/functools"
 	"github.com/krait/krait/internal/modules/hashes"
 	"github.com/krait/krait/internal/modules/io"
+	"github.com/krait/krait/internal/modules/heapq"
+	"github.com/krait/krait/internal/modules/itertools"
 	"github.com/krait/krait/internal/modules/json"
 	marshalmod "github.com/krait/krait/internal/modules/marshal"
 	"github.com/krait/krait/internal/modules/math"
 	"github.com/krait/krait/internal/modules/opcode"
+	"github.com/krait/krait/internal/modules/operator"
 	"github.com/krait/krait/internal/modules/pyexpat"
+	"github.com/krait/krait/internal/modules/queue"
 	"github.com/krait/krait/internal/modules/random"
 	"github.com/krait/krait/internal/modules/regex"
 	"github.com/krait/krait/internal/modules/signal"
@@ -50,15 +58,23 @@ type Entry struct {
 var Table = []Entry{
 	// One line for each module.
 	{"_ast", astmod.Init},
+	{"_bisect", bisect.Init},
 	{"_blake2", hashes.InitBlake2},
 	{"_codecs", codecs.Init},
+	{"_collections", collections.Init},
+	{"_contextvars", contextvars.Init},
 	{"_csv", csv.Init},
 	{"_datetime", datetime.Init},
 	{"_hashlib", hashes.InitHashlib},
 	{"_imp", importer.InitImp},
 	{"_io", io.Init},
+	{"_functools", functools.Init},
+	{"_hashlib", hashes.InitHashlib},
+	{"_heapq", heapq.Init},
 	{"_json", json.Init},
 	{"_md5", hashes.InitFamily},
+	{"_operator", operator.Init},
+	{"_queue", queue.Init},
 	{"_random", random.Init},
 	{"_sha1", hashes.InitFamily},
 	{"_sha2", hashes.InitFamily},
@@ -79,6 +95,7 @@ var Table = []Entry{
 	{"binascii", binascii.Init},
 	{"builtins", builtins.Init},
 	{"cmath", cmath.Init},
+	{"itertools", itertools.Init},
 	{"marshal", marshalmod.Init},
 	{"pyexpat", pyexpat.Init},
 	{"sys", sys.Init},

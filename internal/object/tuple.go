@@ -72,3 +72,13 @@ func (t *Tuple) Items() []Value {
 	}
 	return unsafe.Slice((*Value)(unsafe.Add(unsafe.Pointer(t), ValueSize)), t.n)
 }
+
+// TupleGetter is the descriptor of a named tuple's field. Its Index never changes.
+type TupleGetter struct {
+	Header
+	Index int
+	Doc   Value
+}
+
+// TupleGetterType is the type of those descriptors.
+var TupleGetterType = NewType[TupleGetter]("collections._tuplegetter", ObjectType, 0)

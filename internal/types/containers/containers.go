@@ -84,6 +84,10 @@ func reprItems[S sequence](t *object.Thread, self object.Value, s S, opening, cl
 		return object.String(cyclic), nil
 	}
 	defer t.LeaveRepr()
+	return joinReprs(t, s, opening, closing)
+}
+
+func joinReprs[S sequence](t *object.Thread, s S, opening, closing string) (object.Value, error) {
 	text := append(make([]byte, 0, 128), opening...)
 	for i := 0; i < s.Len(); i++ {
 		if i > 0 {
@@ -128,8 +132,8 @@ func SearchBounds(t *object.Thread, start, stop object.Value, length func() int)
 	return bounds[0], bounds[1], nil
 }
 
-// count returns how many items find, which gives the next match from a position on, comes to.
-func count(find func(start int) (int, error)) (object.Value, error) {
+// CountMatches returns how many items find, which gives the next match from a position on, comes to.
+func CountMatches(find func(start int) (int, error)) (object.Value, error) {
 	for n, i := 0, -1; ; n++ {
 		var err error
 		if i, err = find(i + 1); err != nil {
@@ -176,4 +180,28 @@ func Count(n int, err error) (object.Value, error) {
 		return object.Nil, err
 	}
 	return object.Int(n), nil
+}
+
+// ReprCall returns the text of a call with the reprs of the arguments.
+func ReprCall(t *object.Thread, name string, args ...object.Value) (object.Value, error) {
+	return joinReprs(t, values(args), name+"(", ")")
+}
+
+// ReprCallWith is ReprCall for at least one positional argument, and keyword arguments that may be nil.
+func ReprCallWith(t *object.Thread, name string, args []object.Value, keywords *object.Dict) (object.Value, error) {
+	head, err := joinReprs(t, values(args), name+"(", "")
+	if err != nil {
+		return object.Nil, err
+	}
+	text := []byte(head.Str().String())
+	for key, v := range keywords.All() {
+		name, err := t.Str(key)
+		if err != nil {
+			return object.Nil, err
+		}
+		if text, err = AppendRepr(t, append(text, ", "+name.String()+"="...), v); err != nil {
+			return object.Nil, err
+		}
+	}
+	return object.StrFromBytes(append(text, ')')).Value(), nil
 }

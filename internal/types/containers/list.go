@@ -71,7 +71,7 @@ func defineList(d *object.Definition) {
 			return l.Sub(0, l.Len()).Value(), nil
 		}).WithDoc("Return a shallow copy of the list."),
 		object.Fn2("count($self, value, /)", func(t *object.Thread, l *object.List, v object.Value) (object.Value, error) {
-			return count(func(start int) (int, error) { return findInList(t, l, v, start, math.MaxInt) })
+			return CountMatches(func(start int) (int, error) { return findInList(t, l, v, start, math.MaxInt) })
 		}).WithDoc("Return how many items equal value."),
 		object.Fn2("extend($self, iterable, /)", func(t *object.Thread, l *object.List, iterable object.Value) (object.Value, error) {
 			return Done(t.Extend(l, iterable))

@@ -26,7 +26,7 @@ func init() {
 		return object.NewMappingProxy(mapping), nil
 	}).Call
 	typ.Repr = func(t *object.Thread, self object.Value) (object.Value, error) {
-		return reprItems(t, self, values{proxied(self)}, "mappingproxy(", ")", "mappingproxy({...})")
+		return ReprCall(t, "mappingproxy", proxied(self))
 	}
 	typ.Str = func(t *object.Thread, self object.Value) (object.Value, error) {
 		return object.Result(t.Str(proxied(self)))

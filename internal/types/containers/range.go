@@ -17,7 +17,7 @@ func init() {
 		if r.Step == object.Int(1) {
 			parts = parts[:2]
 		}
-		return reprItems(t, self, parts, "range(", ")", "")
+		return ReprCall(t, "range", parts...)
 	}
 	typ.Len = func(t *object.Thread, self object.Value) (int, error) {
 		return t.AsInt(object.As[object.Range](self).Length)

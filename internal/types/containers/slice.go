@@ -21,8 +21,7 @@ func init() {
 		return object.NewSlice(start, stop, step).Value(), nil
 	}).Call
 	typ.Repr = func(t *object.Thread, self object.Value) (object.Value, error) {
-		// A cycle can only lead through a mutable container, which cuts it itself.
-		return reprItems(t, object.TupleOf(self), partsOf(self), "slice(", ")", "")
+		return ReprCall(t, "slice", partsOf(self)...)
 	}
 	typ.Hash = func(t *object.Thread, self object.Value) (int64, error) {
 		mixed, err := mixHashes(t, partsOf(self))

@@ -48,7 +48,7 @@ func init() {
 		alias.Generic(d)
 		d.Methods(
 			object.Fn2("count($self, value, /)", func(t *object.Thread, self, v object.Value) (object.Value, error) {
-				return count(func(start int) (int, error) { return find(t, itemsOf(self), v, start, math.MaxInt) })
+				return CountMatches(func(start int) (int, error) { return find(t, itemsOf(self), v, start, math.MaxInt) })
 			}).WithDoc("Return how many items equal value."),
 			object.Fn4("index($self, value, start=0, stop=9223372036854775807, /)", tupleIndex).
 				WithDoc("Return the first index of value, or raise ValueError."),
