@@ -127,7 +127,7 @@ func (s *step) usable() error {
 	}
 	s.ended = true
 	if s.thrown == nil {
-		return object.RuntimeError.Exception("asynchronous generator is already running")
+		return object.RuntimeError.Exception("anext(): asynchronous generator is already running")
 	}
 	return object.RuntimeError.Errorf("%s(): asynchronous generator is already running", s.method)
 }
