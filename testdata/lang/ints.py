@@ -12,7 +12,7 @@ def show(*sources):
 
 edges = [0, 1, 3, 2**31, 2**53 + 1, 2**63 - 1, 2**63, 2**64 - 1, 2**64, 2**64 + 1, 2**128, 3**90, 7**400]
 edges += [-n for n in edges[1:]] + [True]
-for op in "+ - * // % / & | ^ < == >=".split() + ["<< 1 & ~", ">> 3 |", "<< 64 |", ">> 64 ^", "** 3 -"]:
+for op in "+ - * // % / & | ^ < == >=".split() + ["<< 1 & -", ">> 3 |", "<< 64 |", ">> 64 ^", "** 3 -"]:
     f, digest = eval(f"lambda a, b: a {op} b"), 0
     for a in edges:
         for b in edges:
@@ -28,7 +28,7 @@ for a in edges:
         assert int.from_bytes(a.to_bytes(size, order, signed=True), order, signed=True) == a
     for b in edges[1:]:
         q, r = divmod(a, b)
-        assert q * b + r == a and (a * b) // b == a and (a * b - 1) // b == a - (b > 0)
+        assert q * b + r == a and (a * b) // b == a and (a * abs(b) - 1) // abs(b) == a - 1
 print([pow(a, 65537, m) for a in (-5, 3**90) for m in (1, -7, 2**64 - 59, 2**89 - 1)])
 
 

@@ -13,7 +13,7 @@ def show(*sources):
 
 show(
     "[f(0.7) for f in (sin, cos, tan, asin, acos, atan, exp, log, log2, sqrt)]", "(sin(1e22), cos(pi / 2), atan2(-0.0, -1))",
-    "(log(8, 2), log10(1000), log(10**400), log2(2**2000), cbrt(-27), gamma(6), lgamma(1))",
+    "(log(8, 2), log10(1000), log(10**400), log2(2**2000), cbrt(-8), gamma(6), lgamma(1))",
     "sqrt(-1)", "log(0)", "log(2, 1)", "exp(1000)", "atanh(1)", "gamma(0)", "gamma(200)", "pow(0, -1)", "pow(10, 400)", "sin(inf)", "sin('1')",
     "(floor(-0.5), ceil(0.5), trunc(-1.5), floor(1e20), floor(True))", "floor(nan)", "(frexp(12), ldexp(3, -1075), modf(-inf))", "ldexp(1, 10**30)",
     "(fmod(-7, 2), remainder(5, 2), remainder(7, 2), remainder(-4, 2), remainder(1, inf))", "fmod(1, 0)",

@@ -104,6 +104,8 @@ func asinh(x, y float64) (float64, float64) {
 	switch {
 	case math.IsNaN(x) && y == 0:
 		return x, y
+	case math.IsNaN(x):
+		return logOfLength(x, y), x
 	case isLarge(x, y):
 		return math.Copysign(logOfLength(x, y)+math.Ln2, x), libm.Atan2(y, math.Abs(x))
 	}
@@ -119,6 +121,8 @@ func atanh(x, y float64) (float64, float64) {
 		return zeroOrNaN(x), arith.NaN()
 	case math.IsNaN(y):
 		return math.Copysign(0, x), y
+	case math.IsNaN(x):
+		return 0, math.Copysign(math.Pi/2, y)
 	case !finite(x, y):
 		return math.Copysign(0, x), math.Copysign(math.Pi/2, y)
 	case x < 0:
@@ -158,6 +162,8 @@ func exp(x, y float64) (float64, float64) {
 
 func cosh(x, y float64) (float64, float64) {
 	switch {
+	case math.IsNaN(x):
+		return x, zeroOrNaN(math.Abs(y))
 	case arith.IsFinite(y):
 		return grown(libm.Cosh, x, libm.Cos(y)), grown(libm.Sinh, x, libm.Sin(y))
 	case isInf(x):

@@ -214,7 +214,7 @@ func complexPower(t *object.Thread, a, b, modulus object.Value) (object.Value, e
 }
 
 func raiseComplex(z, w complex128) (object.Value, error) {
-	r, ok := complex128(0), real(w) >= 0 && imag(w) == 0
+	r, ok := complex128(0), !(real(w) < 0) && imag(w) == 0
 	if n := real(w); imag(w) == 0 && n == math.Trunc(n) && math.Abs(n) <= 100 {
 		r, ok = raiseToInt(z, int(n))
 	} else if z != 0 {
