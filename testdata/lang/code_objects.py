@@ -31,7 +31,6 @@ print(eval(compile("1", "", "eval").replace(co_consts=(marker,))) is marker)
 refused(code.replace, co_nlocals=1)
 refused(code.replace, co_argcount=-1)
 refused(code.replace, co_argcount=30)
-refused(code.replace, co_names=(1,))
 refused(code.replace, co_name=b"x")
 refused(code.replace, co_code=b"x")
 

@@ -11,7 +11,7 @@ import (
 	"github.com/krait/krait/frontend/diag"
 	"github.com/krait/krait/frontend/marshal"
 	"github.com/krait/krait/frontend/parser"
-	"github.com/krait/krait/internal/codec"
+	"github.com/krait/krait/internal/host"
 	astmod "github.com/krait/krait/internal/modules/ast"
 	"github.com/krait/krait/internal/modules/warnings"
 	"github.com/krait/krait/internal/object"
@@ -26,7 +26,6 @@ type Settings struct {
 var (
 	nameDecode = object.Name("decode")
 	nameEncode = object.Name("encode")
-	nameFSPath = object.Name("__fspath__")
 )
 
 // Options returns the engine's options for compiling a file.
@@ -111,27 +110,18 @@ func SourceText(t *object.Thread, source object.Value, opts *frontend.Options, c
 }
 
 // FileName returns the name that a str, a bytes object or a path gives to source.
-func FileName(t *object.Thread, path object.Value) (name string, err error) {
-	v := path
-	if v.Str() == nil && v.Bytes() == nil {
-		if v, err = t.CallSpecial(path, nameFSPath); err != nil {
-			return "", err
-		}
+func FileName(t *object.Thread, path object.Value) (string, error) {
+	v, err := host.FSPath(t, path)
+	if err != nil {
+		return "", err
 	}
-	switch {
-	case v.IsNil():
-		return "", object.TypeError.Errorf("expected str, bytes or os.PathLike object, not %s", path.TypeName())
-	case v.Str() != nil:
-		name = v.Str().String()
-	case v.Bytes() != nil:
-		name, _, _ = codec.DecodeUTF8(v.Bytes().String(), codec.SurrogateEscape, true)
-	default:
-		return "", object.TypeError.Errorf("expected %s.__fspath__() to return str or bytes, not %s", path.TypeName(), v.TypeName())
+	if raw := v.Bytes(); raw != nil {
+		v = host.Decode(raw.String())
 	}
-	if strings.Contains(name, "\x00") {
+	if strings.Contains(v.Str().String(), "\x00") {
 		return "", object.ValueError.Exception("embedded null character")
 	}
-	return name, nil
+	return v.Str().String(), nil
 }
 
 // Modes names the parser's modes.

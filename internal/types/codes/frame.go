@@ -62,7 +62,7 @@ func setLine(_ *object.Thread, self, v object.Value) error {
 	case v.Exact() != object.KindInt:
 		return object.ValueError.Exception("lineno must be an integer")
 	case object.As[object.FrameObject](self).Trace.Absent():
-		return object.ValueError.Exception("f_lineno can only be set by a trace function")
+		return object.ValueError.Exception("f_lineno can only be set in a trace function")
 	}
 	return object.ValueError.Exception("krait cannot jump to another line")
 }

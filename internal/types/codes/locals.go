@@ -237,19 +237,12 @@ func copyVariables(t *object.Thread, d *object.Dict, f *object.Frame) {
 	}
 }
 
-// Locals returns what locals() gives in a frame: the namespace of a module or a class, or a copy of a function's variables.
+// Locals returns what locals() gives in a frame: the namespace of a module or a class, or a copy of the variables of a function or a comprehension.
 func Locals(t *object.Thread, f *object.Frame) (object.Value, error) {
 	if !keepsVariables(f) {
 		return namespace(f), nil
 	}
 	d := object.NewDict()
 	copyVariables(t, d, f)
-	if f.Code.Flags&bytecode.Optimized != 0 {
-		return d.Value(), nil
-	}
-	all := object.NewDict()
-	if err := all.Merge(t, namespace(f), nil); err != nil {
-		return object.Nil, err
-	}
-	return all.Value(), all.Merge(t, d.Value(), nil)
+	return d.Value(), nil
 }
