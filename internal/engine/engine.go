@@ -6,6 +6,7 @@ package engine
 import (
 	"slices"
 
+	"github.com/krait/krait/internal/finalize"
 	"github.com/krait/krait/internal/host"
 	"github.com/krait/krait/internal/importer"
 	"github.com/krait/krait/internal/jit"
@@ -45,7 +46,7 @@ func New(o Options) (*Engine, error) {
 		core.MaxStrDigits = *o.MaxStrDigits
 	}
 	core.Warn, core.Unraisable, core.Interrupted = warnings.Warn, sys.Unraisable, signal.Serve
-	core.Mortal, core.Collect = func(*object.Thread, object.Value) {}, func(*object.Thread) {}
+	core.Mortal, core.Collect = finalize.Mortal, finalize.Collect
 	e := &Engine{JIT: jit.Attach(core, o.JIT), t: t, main: object.NewModule("__main__")}
 	signal.Start(t)
 	if err := e.start(); err != nil {
@@ -99,6 +100,7 @@ func (e *Engine) Close() (flushed bool) {
 	t.KeepLock()
 	flushed = e.flush(true)
 	host.FlushFiles(t)
+	finalize.Exit(t)
 	host.FlushFiles(t)
 	flushed = e.flush(flushed) && flushed
 	if len(t.Engine.Threads()) == 1 { // a daemon thread may have frames in native code

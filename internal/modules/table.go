@@ -5,12 +5,13 @@ package modules
 
 import (
 	"github.com/krait/krait/internal/importer"
+	"github.com/krait/krait/internal/modules/abc"
 	"github.com/krait/krait/internal/modules/array"
 	astmod "github.com/krait/krait/internal/modules/ast"
 	"github.com/krait/krait/internal/modules/atexit"
 	"github.com/krait/krait/internal/modules/binascii"
-	"github.com/krait/krait/internal/modules/builtins"
 	"github.com/krait/krait/internal/modules/bisect"
+	"github.com/krait/krait/internal/modules/builtins"
 	"github.com/krait/krait/internal/modules/cmath"
 	"github.com/krait/krait/internal/modules/codecs"
 	"github.com/krait/krait/internal/modules/collections"
@@ -19,9 +20,10 @@ import (
 	"github.com/krait/krait/internal/modules/datetime"
 	"github.com/krait/krait/internal/modules/formatter"
 	"github.com/krait/krait/internal/modules/functools"
+	"github.com/krait/krait/internal/modules/gc"
 	"github.com/krait/krait/internal/modules/hashes"
-	"github.com/krait/krait/internal/modules/io"
 	"github.com/krait/krait/internal/modules/heapq"
+	"github.com/krait/krait/internal/modules/io"
 	"github.com/krait/krait/internal/modules/itertools"
 	"github.com/krait/krait/internal/modules/json"
 	marshalmod "github.com/krait/krait/internal/modules/marshal"
@@ -41,8 +43,10 @@ import (
 	"github.com/krait/krait/internal/modules/thread"
 	"github.com/krait/krait/internal/modules/time"
 	"github.com/krait/krait/internal/modules/tokenize"
+	"github.com/krait/krait/internal/modules/typing"
 	"github.com/krait/krait/internal/modules/unicodedata"
 	"github.com/krait/krait/internal/modules/warnings"
+	"github.com/krait/krait/internal/modules/weakref"
 	"github.com/krait/krait/internal/modules/zlib"
 	"github.com/krait/krait/internal/object"
 )
@@ -57,6 +61,7 @@ type Entry struct {
 // Table lists the built-in modules, sorted by name.
 var Table = []Entry{
 	// One line for each module.
+	{"_abc", abc.Init},
 	{"_ast", astmod.Init},
 	{"_bisect", bisect.Init},
 	{"_blake2", hashes.InitBlake2},
@@ -89,13 +94,16 @@ var Table = []Entry{
 	{"_symtable", symtablemod.Init},
 	{"_thread", thread.Init},
 	{"_tokenize", tokenize.Init},
+	{"_typing", typing.Init},
 	{"_warnings", warnings.Init},
+	{"_weakref", weakref.Init},
 	{"array", array.Init},
 	{"atexit", atexit.Init},
 	{"binascii", binascii.Init},
 	{"builtins", builtins.Init},
 	{"cmath", cmath.Init},
 	{"itertools", itertools.Init},
+	{"gc", gc.Init},
 	{"marshal", marshalmod.Init},
 	{"pyexpat", pyexpat.Init},
 	{"sys", sys.Init},

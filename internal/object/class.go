@@ -8,7 +8,7 @@ import (
 // heapType is the part of a Type that only classes made by Python code use.
 type heapType struct {
 	subclasses    []weak.Pointer[Type]
-	attrs         map[string]*classAttr // the look-ups made so far
+	attrs         map[string]*classAttr `reach:"-"` // the look-ups made so far
 	rewrites      map[string]int        // how often a name that was looked up has changed
 	stable        *Assumption           // see Stable
 	roots         []*Shape              // the shapes of new instances, by their number of inline slots
@@ -59,8 +59,13 @@ func (t *Thread) AddSubclass(typ, sub *Type) {
 
 // RemoveSubclass undoes AddSubclass.
 func (t *Thread) RemoveSubclass(typ, sub *Type) {
+	t.KeepSubclasses(typ, func(other *Type) bool { return other != sub })
+}
+
+// KeepSubclasses forgets the subclasses for which keep is false.
+func (t *Thread) KeepSubclasses(typ *Type, keep func(*Type) bool) {
 	list := t.subclassList(typ)
-	*list = slices.DeleteFunc(*list, func(p weak.Pointer[Type]) bool { return p.Value() == sub })
+	*list = slices.DeleteFunc(*list, func(p weak.Pointer[Type]) bool { sub := p.Value(); return sub == nil || !keep(sub) })
 }
 
 func (t *Thread) subclassList(typ *Type) *[]weak.Pointer[Type] {

@@ -25,7 +25,7 @@ type Code struct {
 
 	// Globals and Builtins are the namespaces of all functions with this code, which lets it cache
 	// their bindings. They are nil before there is a function, and once two have disagreed.
-	Globals, Builtins *Dict
+	Globals, Builtins *Dict `reach:"-"`
 	disputed          bool
 	// Unswapped holds until a function with this code is given other code or other defaults.
 	Unswapped Assumption

@@ -225,6 +225,7 @@ func (t *Thread) Iter(v Value) (Value, error) {
 	if err == nil && it.Type().Next == nil {
 		return Nil, TypeError.Errorf("iter() returned non-iterator of type '%s'", it.TypeName())
 	}
+	t.walked[uint(t.nesting)%uint(len(t.walked))] = it
 	return it, err
 }
 

@@ -38,6 +38,10 @@ type Thread struct {
 	nesting int     // of Go calls that recurse on the user's behalf
 	scratch []Value // the arguments of calls from Go
 	showing []Value // the containers whose repr is being made
+	// walked holds the iterator that Go code last asked for at each level of nesting, and may be
+	// the only one to have.
+	walked [32]Value
+	errand func(*Thread) // see Soon
 
 	// Bigs are scratch numbers for int arithmetic, good until the next operation on ints.
 	Bigs [4]big.Int
@@ -93,8 +97,24 @@ func (t *Thread) Handled() *Exception {
 	return t.Handling[len(t.Handling)-1]
 }
 
-// Arguments returns the arguments of the calls from Go that are under way.
-func (t *Thread) Arguments() []Value { return t.scratch }
+// EachHeld visits what the thread keeps alive outside its frames. Some of that may be Nil.
+func (t *Thread) EachHeld(visit func(Value)) {
+	for _, e := range t.Handling {
+		visit(e.Value())
+	}
+	for level := max(t.nesting-len(t.walked)+1, 0); level < t.nesting; level++ {
+		visit(t.walked[level%len(t.walked)])
+	}
+	for _, v := range slices.Concat(t.scratch, t.showing, []Value{t.Async.FirstIter, t.Async.Finalizer, t.Variables}) {
+		visit(v)
+	}
+}
+
+// Soon has the thread run errand when it next polls.
+func (t *Thread) Soon(errand func(*Thread)) {
+	t.errand = errand
+	t.Interrupt.Store(1)
+}
 
 // Poll lets signal handlers and other threads run, if any are waiting.
 func (t *Thread) Poll() error {
@@ -107,6 +127,10 @@ func (t *Thread) Poll() error {
 func (t *Thread) serveInterrupt() error {
 	t.Interrupt.Store(0)
 	t.Blocking(func() {}) // any thread that is waiting gets its turn
+	if errand := t.errand; errand != nil {
+		t.errand = nil
+		errand(t)
+	}
 	return t.Engine.Interrupted(t)
 }
 

@@ -258,6 +258,3 @@ func MutableField[T any](d *Definition, name string, at func(*T) *Value) {
 	write := func(_ *Thread, self, value Value) error { *at(As[T](self)) = value; return nil }
 	d.Set(name, NewGetSet(MemberType, d.Type, name, read, write).Value())
 }
-
-// InstanceDict adds __dict__, for a type that HasDict.
-func (d *Definition) InstanceDict() { d.Set("__dict__", NewDictDescriptor(d.Type).Value()) }

@@ -210,5 +210,4 @@ func defineWrapped(d *object.Definition) {
 	d.Getter("__isabstractmethod__", func(t *object.Thread, self object.Value) (object.Value, error) {
 		return boolean(IsAbstract(t, object.As[object.Wrapped](self).Callable))
 	})
-	d.InstanceDict()
 }

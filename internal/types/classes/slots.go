@@ -181,6 +181,9 @@ func init() {
 		for _, s := range allSlots() {
 			s.expose(d, own)
 		}
+		if d.Type.Is(object.HasDict) && !d.Type.Base.Is(object.HasDict) {
+			d.SetStr(nameDict, object.NewDictDescriptor(d.Type).Value())
+		}
 		if own.Compare != nil && own.Hash == nil {
 			d.Set(nameHash.String(), object.None)
 		}

@@ -142,7 +142,6 @@ func setTraceback(_ *object.Thread, e *object.Exception, v object.Value) error {
 
 func defineBase(d *object.Definition) {
 	type exception = *object.Exception
-	d.InstanceDict()
 	attribute(d, "args", func(e exception) object.Value { return e.Args.Value() }, func(t *object.Thread, e exception, v object.Value) error {
 		items, err := t.Collect(v)
 		if err == nil {
