@@ -83,7 +83,8 @@ func NewSlotMember(owner *Type, name string, slot int) *GetSet {
 		if v := *self.Slot(slot); !v.IsNil() {
 			return v, nil
 		}
-		return Nil, t.NoAttribute(self, NewStr(name))
+		e := AttributeError.Exception("'" + self.Type().ReprName() + "' object has no attribute '" + name + "'")
+		return Nil, e.SetField("name", String(name)).SetField("obj", self)
 	}
 	set := func(_ *Thread, self, value Value) error {
 		if value.IsNil() && self.Slot(slot).IsNil() {

@@ -236,11 +236,16 @@ func (t *Thread) Next(it Value) (Value, error) {
 	if next == nil {
 		return Nil, TypeError.Errorf("'%s' object is not an iterator", it.TypeName())
 	}
-	if err := t.Poll(); err != nil {
-		return Nil, err
-	}
 	if err := t.Enter(""); err != nil {
 		return Nil, err
+	}
+	if t.Interrupt.Load() != 0 {
+		mark := t.Pin(it)
+		err := t.serveInterrupt()
+		if t.Unpin(mark); err != nil {
+			t.Leave()
+			return Nil, err
+		}
 	}
 	v, err := next(t, it)
 	t.Leave()

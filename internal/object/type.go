@@ -161,6 +161,17 @@ func (typ *Type) FullName() string {
 	return typ.Module + "." + typ.Name
 }
 
+// ReprName returns the qualified name that newer error messages use, which leaves out __main__.
+func (typ *Type) ReprName() string {
+	if !typ.Is(HeapType) {
+		return typ.FullName()
+	}
+	if module := typ.dict.GetString("__module__").OrNone().Str(); module != nil && module.s != "builtins" && module.s != "__main__" {
+		return module.s + "." + typ.QualName
+	}
+	return typ.QualName
+}
+
 // IsSubtype reports whether typ is base or derives from it.
 func (typ *Type) IsSubtype(base *Type) bool {
 	for _, ancestor := range typ.MRO {

@@ -62,7 +62,7 @@ func MatchGroup(t *object.Thread, exc, pattern object.Value) (rest, match object
 		classes = tuple.Items()
 	}
 	if slices.ContainsFunc(classes, func(class object.Value) bool { return class.AsType().IsSubtype(object.BaseExceptionGroup) }) {
-		return object.Nil, object.Nil, object.TypeError.Exception("catching ExceptionGroups with except* is not allowed. Use except instead.")
+		return object.Nil, object.Nil, object.TypeError.Exception("catching ExceptionGroup with except* is not allowed. Use except instead.")
 	}
 	switch group := exc.HasType(object.BaseExceptionGroup); {
 	case whole && group:

@@ -121,6 +121,7 @@ def failures():
     sys.unraisablehook = lambda info: print("ignored", repr(info.exc_value), info.object.__qualname__)
     Faulty()
     gc.collect()
+    sys.unraisablehook = sys.__unraisablehook__
 
 
 def unasked():

@@ -87,13 +87,7 @@ func repr(t *object.Thread, self object.Value) (object.Value, error) {
 	if target.IsNil() {
 		return object.String(fmt.Sprintf("<%s at %#x; dead>", noun, self.Address())), nil
 	}
-	class, suffix := target.TypeName(), ""
-	if typ := target.Type(); typ.Is(object.HeapType) {
-		class = typ.QualName
-		if module := typ.Dict().GetString("__module__").OrNone().Str(); module != nil && module.String() != "builtins" && module.String() != "__main__" {
-			class = module.String() + "." + class
-		}
-	}
+	class, suffix := target.Type().ReprName(), ""
 	if name, _ := t.LookupSpecial(target, t.Intern("__name__")); name.OrNone().Kind() == object.KindStr && noun == "weakref" {
 		suffix = " (" + name.Str().String() + ")"
 	}

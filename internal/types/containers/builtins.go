@@ -91,6 +91,8 @@ func sorted(t *object.Thread, iterable, key object.Value, descending bool) (obje
 func extremum(name string, better object.CompareOp) *object.Spec {
 	spec := object.Fn3(name+"(*args, key=None, default=?)", func(t *object.Thread, args []object.Value, key, fallback object.Value) (object.Value, error) {
 		var best, bestKey object.Value
+		mark := t.Pin()
+		defer t.Unpin(mark)
 		consider := func(item object.Value) (err error) {
 			itemKey, wins := item, true
 			if !key.IsNone() {
@@ -101,6 +103,8 @@ func extremum(name string, better object.CompareOp) *object.Spec {
 			}
 			if wins {
 				best, bestKey = item, itemKey
+				t.Unpin(mark)
+				t.Pin(best, bestKey)
 			}
 			return err
 		}
