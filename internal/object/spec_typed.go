@@ -20,7 +20,14 @@ func Fn0(signature string, f func(*Thread) (Value, error)) *Spec {
 // Fn1 is described at Fn0.
 func Fn1[A any](signature string, fn func(*Thread, A) (Value, error)) *Spec {
 	s := declare(signature, of[A]())
+	q := (*[1]quick)(s.shortcuts())
 	s.Call = func(t *Thread, self Value, args []Value, kw *Tuple) (Value, error) {
+		if s.direct(args, kw) {
+			a, okA := shortcut[A](&q[0], q[0].pick(self, args))
+			if okA {
+				return fn(t, a)
+			}
+		}
 		var p struct{ a A }
 		if err := s.unpack(t, self, args, kw, ptr(&p.a)); err != nil {
 			return Nil, err
@@ -33,7 +40,15 @@ func Fn1[A any](signature string, fn func(*Thread, A) (Value, error)) *Spec {
 // Fn2 is described at Fn0.
 func Fn2[A, B any](signature string, fn func(*Thread, A, B) (Value, error)) *Spec {
 	s := declare(signature, of[A](), of[B]())
+	q := (*[2]quick)(s.shortcuts())
 	s.Call = func(t *Thread, self Value, args []Value, kw *Tuple) (Value, error) {
+		if s.direct(args, kw) {
+			a, okA := shortcut[A](&q[0], q[0].pick(self, args))
+			b, okB := shortcut[B](&q[1], q[1].pick(self, args))
+			if okA && okB {
+				return fn(t, a, b)
+			}
+		}
 		var p struct {
 			a A
 			b B
@@ -49,7 +64,16 @@ func Fn2[A, B any](signature string, fn func(*Thread, A, B) (Value, error)) *Spe
 // Fn3 is described at Fn0.
 func Fn3[A, B, C any](signature string, fn func(*Thread, A, B, C) (Value, error)) *Spec {
 	s := declare(signature, of[A](), of[B](), of[C]())
+	q := (*[3]quick)(s.shortcuts())
 	s.Call = func(t *Thread, self Value, args []Value, kw *Tuple) (Value, error) {
+		if s.direct(args, kw) {
+			a, okA := shortcut[A](&q[0], q[0].pick(self, args))
+			b, okB := shortcut[B](&q[1], q[1].pick(self, args))
+			c, okC := shortcut[C](&q[2], q[2].pick(self, args))
+			if okA && okB && okC {
+				return fn(t, a, b, c)
+			}
+		}
 		var p struct {
 			a A
 			b B
@@ -66,7 +90,17 @@ func Fn3[A, B, C any](signature string, fn func(*Thread, A, B, C) (Value, error)
 // Fn4 is described at Fn0.
 func Fn4[A, B, C, D any](signature string, fn func(*Thread, A, B, C, D) (Value, error)) *Spec {
 	s := declare(signature, of[A](), of[B](), of[C](), of[D]())
+	q := (*[4]quick)(s.shortcuts())
 	s.Call = func(t *Thread, self Value, args []Value, kw *Tuple) (Value, error) {
+		if s.direct(args, kw) {
+			a, okA := shortcut[A](&q[0], q[0].pick(self, args))
+			b, okB := shortcut[B](&q[1], q[1].pick(self, args))
+			c, okC := shortcut[C](&q[2], q[2].pick(self, args))
+			d, okD := shortcut[D](&q[3], q[3].pick(self, args))
+			if okA && okB && okC && okD {
+				return fn(t, a, b, c, d)
+			}
+		}
 		var p struct {
 			a A
 			b B
@@ -84,7 +118,18 @@ func Fn4[A, B, C, D any](signature string, fn func(*Thread, A, B, C, D) (Value, 
 // Fn5 is described at Fn0.
 func Fn5[A, B, C, D, E any](signature string, fn func(*Thread, A, B, C, D, E) (Value, error)) *Spec {
 	s := declare(signature, of[A](), of[B](), of[C](), of[D](), of[E]())
+	q := (*[5]quick)(s.shortcuts())
 	s.Call = func(t *Thread, self Value, args []Value, kw *Tuple) (Value, error) {
+		if s.direct(args, kw) {
+			a, okA := shortcut[A](&q[0], q[0].pick(self, args))
+			b, okB := shortcut[B](&q[1], q[1].pick(self, args))
+			c, okC := shortcut[C](&q[2], q[2].pick(self, args))
+			d, okD := shortcut[D](&q[3], q[3].pick(self, args))
+			e, okE := shortcut[E](&q[4], q[4].pick(self, args))
+			if okA && okB && okC && okD && okE {
+				return fn(t, a, b, c, d, e)
+			}
+		}
 		var p struct {
 			a A
 			b B
