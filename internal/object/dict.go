@@ -150,7 +150,7 @@ func (d *Dict) Find(t *Thread, key Value) (int, int64, error) {
 			}
 		}
 	}
-	if i < 0 || plainlyEqual(d.entries[i].Key, key) {
+	if i < 0 || d.entries[i].Key == key || plainlyEqual(d.entries[i].Key, key) {
 		return i, hash, nil
 	}
 	i, err := d.FindHashed(t, key, hash)

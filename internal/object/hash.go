@@ -6,6 +6,8 @@ import (
 	"os"
 	"strconv"
 	"unsafe"
+
+	"github.com/krait/krait/internal/arith"
 )
 
 // hashSeed is process-wide, because the names in built-in types are hashed once for all engines.
@@ -58,3 +60,44 @@ func HashString(s string) int64 {
 
 // HashAddress returns the hash of an object that is equal only to itself.
 func HashAddress(v Value) int64 { return int64(v.Address() >> 4) }
+
+// The primes of xxHash, on which CPython's hash of a tuple is built. The order of a set of tuples
+// depends on that hash.
+const (
+	xxPrime1 uint64 = 11400714785074694791
+	xxPrime2 uint64 = 14029467366897019727
+	xxPrime5 uint64 = 2870177450012600261
+)
+
+// Hash returns the hash of the items.
+func (t *Tuple) Hash(thread *Thread) (int64, error) {
+	return thread.HashItems(t.Items(), uint64(t.n)^xxPrime5^3527539)
+}
+
+// HashItems combines the hashes of items, and adds salt.
+func (t *Thread) HashItems(items []Value, salt uint64) (int64, error) {
+	mixed := xxPrime5
+	for _, item := range items {
+		var hash int64
+		switch {
+		case item.p == &intTag:
+			hash = arith.HashInt(int64(item.n))
+		case item.p.shape == StrType.instances:
+			hash = As[Str](item).Hash()
+		default:
+			err := t.Enter(" while hashing")
+			if err != nil {
+				return 0, err
+			}
+			hash, err = t.Hash(item)
+			if t.Leave(); err != nil {
+				return 0, err
+			}
+		}
+		mixed = bits.RotateLeft64(mixed+uint64(hash)*xxPrime2, 31) * xxPrime1
+	}
+	if hash := int64(mixed + salt); hash != noHash {
+		return hash, nil
+	}
+	return 1546275796, nil
+}

@@ -37,6 +37,8 @@ func (t *Thread) Hash(v Value) (int64, error) {
 		return arith.HashInt(int64(v.n)), nil
 	case v.p.shape == StrType.instances:
 		return As[Str](v).Hash(), nil
+	case v.p.shape == TupleType.instances:
+		return As[Tuple](v).Hash(t)
 	}
 	if hash := v.Type().Hash; hash != nil {
 		return hash(t, v)

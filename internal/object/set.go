@@ -4,8 +4,6 @@ import (
 	"iter"
 	"math/bits"
 	"slices"
-
-	"github.com/krait/krait/internal/arith"
 )
 
 // Set is a set or a frozenset: an open-addressed table, walked in slot order.
@@ -119,13 +117,6 @@ restart:
 
 // Contains reports whether the set has key.
 func (s *Set) Contains(t *Thread, key Value) (bool, error) {
-	if key.p == &intTag && s.used > 0 {
-		hash := arith.HashInt(int64(key.n))
-		if e := &s.table[int(hash)&(len(s.table)-1)]; e.Key == key || e.Key.p == nil && e.Hash == 0 {
-			return e.Key.p != nil, nil
-		}
-		return s.ContainsHashed(t, key, hash)
-	}
 	hash, err := t.Hash(key)
 	if err != nil {
 		return false, err
@@ -136,6 +127,13 @@ func (s *Set) Contains(t *Thread, key Value) (bool, error) {
 // ContainsHashed is Contains for a caller that knows the hash.
 func (s *Set) ContainsHashed(t *Thread, key Value, hash int64) (bool, error) {
 	if s.used == 0 {
+		return false, nil
+	}
+	// Most searches end at the first slot.
+	switch e := &s.table[int(hash)&(len(s.table)-1)]; {
+	case e.Key == key:
+		return true, nil
+	case e.Hash == 0 && e.Key.p == nil:
 		return false, nil
 	}
 	e, err := s.search(t, key, hash)

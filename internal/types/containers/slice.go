@@ -24,8 +24,7 @@ func init() {
 		return ReprCall(t, "slice", partsOf(self)...)
 	}
 	typ.Hash = func(t *object.Thread, self object.Value) (int64, error) {
-		mixed, err := mixHashes(t, partsOf(self))
-		return finishHash(mixed), err
+		return t.HashItems(partsOf(self), 0)
 	}
 	typ.Compare = func(t *object.Thread, self, other object.Value, op object.CompareOp) (object.Value, error) {
 		if other.Slice() == nil {

@@ -2,9 +2,7 @@ package containers
 
 import (
 	"math"
-	"math/bits"
 
-	"github.com/krait/krait/internal/arith"
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/types/alias"
 )
@@ -22,8 +20,7 @@ func init() {
 		return reprItems(t, self, itemsOf(self), "(", ")", "(...)")
 	}
 	typ.Hash = func(t *object.Thread, self object.Value) (int64, error) {
-		mixed, err := mixHashes(t, itemsOf(self))
-		return finishHash(mixed + (uint64(len(itemsOf(self))) ^ prime5 ^ 3527539)), err
+		return object.As[object.Tuple](self).Hash(t)
 	}
 	typ.Compare = func(t *object.Thread, self, other object.Value, op object.CompareOp) (object.Value, error) {
 		if other.Kind() != object.KindTuple {
@@ -87,42 +84,6 @@ func exactTuple(tuple object.Value) object.Value {
 		return tuple
 	}
 	return object.TupleOf(itemsOf(tuple)...)
-}
-
-// The primes of xxHash, on which CPython's hash of a tuple is built. The order of a set of tuples
-// depends on that hash.
-const (
-	prime1 uint64 = 11400714785074694791
-	prime2 uint64 = 14029467366897019727
-	prime5 uint64 = 2870177450012600261
-)
-
-func mixHashes(t *object.Thread, items []object.Value) (uint64, error) {
-	mixed := prime5
-	for _, item := range items {
-		hash, small := item.Small()
-		if small {
-			hash = arith.HashInt(hash)
-		} else {
-			err := t.Enter(" while hashing")
-			if err != nil {
-				return 0, err
-			}
-			hash, err = t.Hash(item)
-			if t.Leave(); err != nil {
-				return 0, err
-			}
-		}
-		mixed = bits.RotateLeft64(mixed+uint64(hash)*prime2, 31) * prime1
-	}
-	return mixed, nil
-}
-
-func finishHash(mixed uint64) int64 {
-	if int64(mixed) == -1 {
-		return 1546275796
-	}
-	return int64(mixed)
 }
 
 func compareValues(t *object.Thread, a, b []object.Value, op object.CompareOp) (object.Value, error) {
