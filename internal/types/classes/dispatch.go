@@ -168,27 +168,3 @@ func dispatchGet(t *object.Thread, self, instance, owner object.Value) (object.V
 	}
 	return t.Call(get, self, instance.OrNone(), owner.OrNone())
 }
-
-// fullReadOnly is inspect.BufferFlags.FULL_RO.
-const fullReadOnly = 0x11c
-
-func dispatchBuffer(t *object.Thread, self object.Value) (object.Buffer, error) {
-	view, err := invoke(t, self, nameBuffer, object.Int(fullReadOnly))
-	if err != nil {
-		return object.Buffer{}, err
-	}
-	if view.Type() != memoryViewType() {
-		return object.Buffer{}, object.TypeError.Exception("__buffer__ returned non-memoryview object")
-	}
-	buffer, err := t.Buffer(view)
-	inner := buffer
-	if err == nil {
-		buffer.Release = func() {
-			inner.Close()
-			if _, err := t.CallSpecial(self, nameBufferClose, view); err != nil {
-				t.Engine.Unraisable(t, err, "Exception ignored in __release_buffer__ of "+self.TypeName(), object.Nil)
-			}
-		}
-	}
-	return buffer, err
-}

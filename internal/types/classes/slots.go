@@ -56,7 +56,6 @@ var (
 	nameIter        = object.Name("__iter__")
 	nameNext        = object.Name("__next__")
 	nameBuffer      = object.Name("__buffer__")
-	nameBufferClose = object.Name("__release_buffer__")
 )
 
 const seeHelp = "  See help(type(self)) for accurate signature."
@@ -180,6 +179,9 @@ func init() {
 	object.DefineForAll(func(d *object.Definition, own *object.Slots) {
 		for _, s := range allSlots() {
 			s.expose(d, own)
+		}
+		if own.Buffer != nil && d.Type != object.BytesType {
+			defineWrapper(d, releaseBuffer, wrapper{fixed: releaseView})
 		}
 		if d.Type.Is(object.HasDict) && !d.Type.Base.Is(object.HasDict) {
 			d.SetStr(nameDict, object.NewDictDescriptor(d.Type).Value())
