@@ -184,7 +184,7 @@ func (t *Thread) bind(f *Frame, self Value, first int, args []Value, kw *Tuple) 
 		return tooManyArguments(fn, params, given)
 	}
 	defaults, missing := fn.Defaults.Items(), false
-	for i := given; i < named; i++ {
+	for i := min(given, code.ArgCount); i < named; i++ {
 		switch at := len(defaults) - (code.ArgCount - i); {
 		case !params[i].IsNil():
 		case i >= code.ArgCount:
