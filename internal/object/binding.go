@@ -15,6 +15,9 @@ func (a *Assumption) Holds() bool { return !a.broken }
 // forever holds for facts about built-in types. All engines share it, so it keeps no dependents.
 var forever Assumption
 
+// never is for facts that nothing may rely on.
+var never = Assumption{broken: true}
+
 // Watch has d invalidated with a.
 func (a *Assumption) Watch(d Dependent) {
 	switch {

@@ -20,6 +20,14 @@ type heapType struct {
 type classAttr struct {
 	Assumption
 	value Value
+	// variable is set for plain data that changes often. Then the assumption holds while it stays
+	// plain data in the same class.
+	variable *Binding
+}
+
+// isPlain reports whether v is no descriptor, and cannot become one.
+func isPlain(v Value) bool {
+	return !v.IsNil() && !v.Type().Is(HeapType) && v.Type().Get == nil && v.Type().Set == nil
 }
 
 // maxRewrites is how often a class attribute may change before it is taken for a variable.
@@ -113,26 +121,38 @@ type cachedLookup struct {
 // Lookup finds a name along the MRO, and returns the assumption that the result stands.
 func (typ *Type) Lookup(name *Str) (Value, *Assumption) {
 	if !typ.Is(HeapType) {
-		return typ.search(name), &forever
+		value, _ := typ.search(name)
+		return value, &forever
 	}
+	attr := typ.attr(name)
+	if attr.variable != nil {
+		return *attr.variable.Slot, &never
+	}
+	return attr.value, &attr.Assumption
+}
+
+func (typ *Type) attr(name *Str) *classAttr {
 	attr := typ.attrs[name.s]
 	if attr == nil {
 		if typ.attrs == nil {
 			typ.attrs = map[string]*classAttr{}
 		}
-		attr = &classAttr{value: typ.search(name)}
+		value, owner := typ.search(name)
+		if attr = (&classAttr{value: value}); isPlain(value) && owner.IsVariable(name) {
+			attr.value, attr.variable = Nil, owner.dict.Binding(name)
+		}
 		typ.attrs[name.s] = attr
 	}
-	return attr.value, &attr.Assumption
+	return attr
 }
 
-func (typ *Type) search(name *Str) Value {
+func (typ *Type) search(name *Str) (v Value, owner *Type) {
 	for _, class := range typ.MRO {
 		if v := class.Dict().GetStr(name); !v.IsNil() {
-			return v
+			return v, class
 		}
 	}
-	return Nil
+	return Nil, nil
 }
 
 // IsVariable reports whether a class attribute changes too often to be taken for a constant.
@@ -152,6 +172,12 @@ func (typ *Type) Stable() *Assumption {
 // SetOwn stores a name in a heap type's dict or, given Nil, deletes it. If the name is that of a
 // special method, the caller then updates the slots and calls Changed.
 func (t *Thread) SetOwn(typ *Type, name *Str, v Value) {
+	if isPlain(v) && typ.IsVariable(name) {
+		if i := typ.dict.FindStr(name); i >= 0 && isPlain(typ.dict.entries[i].Value) {
+			typ.dict.SetAt(i, v)
+			return
+		}
+	}
 	if v.IsNil() {
 		typ.dict.DeleteStr(name)
 	} else {

@@ -24,7 +24,7 @@ const (
 	Overflow                    // a numbered attribute that is not inline, and is set
 	AddInline                   // a store fills inline slot Index and moves to the shape Next
 	InDict                      // the instance's dict decides; a load that misses it binds Value, if any
-	InModule                    // a module's global
+	InModule                    // a module's global, or a class's variable
 	Constant                    // Value itself
 	Bound                       // Value, a function or a built-in method, bound to the object
 	ClassBound                  // Value, a function, bound to the class
@@ -88,6 +88,13 @@ func (t *Thread) rule(shape *Shape, name *Str, store bool) *Rule {
 // lookupFor finds the rule's name in typ, and makes the rule depend on the result. It fails if that
 // result is no basis for a rule.
 func (t *Thread) lookupFor(r *Rule, typ *Type) (Value, bool) {
+	if r.Binding = nil; typ.Is(HeapType) {
+		if attr := typ.attr(r.Name); attr.variable != nil {
+			attr.Watch(r)
+			r.Binding = attr.variable
+			return *r.Binding.Slot, true
+		}
+	}
 	if typ.IsVariable(r.Name) {
 		return Nil, false
 	}
@@ -163,6 +170,8 @@ func (t *Thread) deriveClassLoad(r *Rule) {
 // deriveUnbound handles the class attributes that ignore the instance.
 func (r *Rule) deriveUnbound(attr Value) {
 	switch typ := attr.Type(); {
+	case r.Binding != nil:
+		r.Kind = InModule
 	case typ.Get == nil:
 		r.Kind, r.Value = Constant, attr
 	case typ != StaticMethodType && typ != ClassMethodType || As[Wrapped](attr).Callable.IsNil():

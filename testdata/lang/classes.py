@@ -159,3 +159,26 @@ print(isinstance(None, int | None), int | str == str | int, list[int].append)
 fails(isinstance, [], list[int])
 type Pair[T, U = int] = dict[T, U]
 print(Pair, Pair.__type_params__, Pair.__value__, Pair[str], Pair.__type_params__[1].__default__)
+
+print("-- class variables")
+class Counter:
+    count = 0
+class SubCounter(Counter):
+    def inherited(self): return super().count
+def count(c):
+    total = 0
+    for i in range(900):
+        if i == 500:
+            SubCounter.count = 1000
+        elif i == 600:
+            del SubCounter.count
+        elif i == 700:
+            Counter.count = property(lambda self: -1)
+            print(c.count, c.inherited())
+            Counter.count = 0.5
+        elif i == 800:
+            c.count = 7
+        Counter.count += 1
+        total += c.count + SubCounter.count + c.inherited()
+    return total
+print(count(SubCounter()))
