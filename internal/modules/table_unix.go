@@ -1,0 +1,26 @@
+//go:build unix
+
+package modules
+
+import (
+	"github.com/krait/krait/internal/modules/accounts"
+	"github.com/krait/krait/internal/modules/errno"
+	"github.com/krait/krait/internal/modules/fcntl"
+	"github.com/krait/krait/internal/modules/posix"
+	"github.com/krait/krait/internal/modules/selects"
+	"github.com/krait/krait/internal/modules/sysconfig"
+)
+
+func init() {
+	Table = append(Table, []Entry{
+		{"_posixsubprocess", posix.InitSubprocess},
+		{sysconfig.DataName, sysconfig.Init},
+		{"errno", errno.Init},
+		{"fcntl", fcntl.Init},
+		{"grp", accounts.InitGroups},
+		{"posix", posix.Init},
+		{"pwd", accounts.InitUsers},
+		{"resource", fcntl.InitResource},
+		{"select", selects.Init},
+	}...)
+}
