@@ -26,6 +26,7 @@ import (
 	"github.com/krait/krait/internal/modules/io"
 	"github.com/krait/krait/internal/modules/itertools"
 	"github.com/krait/krait/internal/modules/json"
+	"github.com/krait/krait/internal/modules/locale"
 	marshalmod "github.com/krait/krait/internal/modules/marshal"
 	"github.com/krait/krait/internal/modules/math"
 	"github.com/krait/krait/internal/modules/opcode"
@@ -77,6 +78,7 @@ var Table = []Entry{
 	{"_hashlib", hashes.InitHashlib},
 	{"_heapq", heapq.Init},
 	{"_json", json.Init},
+	{"_locale", locale.Init},
 	{"_md5", hashes.InitFamily},
 	{"_operator", operator.Init},
 	{"_queue", queue.Init},

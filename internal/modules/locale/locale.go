@@ -45,7 +45,9 @@ func Init(t *object.Thread, m *object.Module) error {
 			}
 			return object.String("UTF-8"), nil
 		}),
-		object.Fn2("strcoll(os1, os2, /)", func(_ *object.Thread, a, b string) (object.Value, error) { return object.Int(strings.Compare(a, b)), nil }),
+		object.Fn2("strcoll(os1, os2, /)", func(_ *object.Thread, a, b string) (object.Value, error) {
+			return object.Int(strings.Compare(a, b)), nil
+		}),
 		object.Fn1("strxfrm(string, /)", func(_ *object.Thread, s *object.Str) (object.Value, error) { return s.Exact().Value(), nil }),
 	)
 	return nil

@@ -53,7 +53,9 @@ func processFunctions() []*object.Spec {
 			_, err := unix.Setsid()
 			return host.Done(t, err)
 		}),
-		object.Fn2("setpgid(pid, pgrp, /)", func(t *object.Thread, pid, group int) (object.Value, error) { return host.Done(t, unix.Setpgid(pid, group)) }),
+		object.Fn2("setpgid(pid, pgrp, /)", func(t *object.Thread, pid, group int) (object.Value, error) {
+			return host.Done(t, unix.Setpgid(pid, group))
+		}),
 		object.Fn0("sched_yield()", func(t *object.Thread) (object.Value, error) {
 			t.Blocking(runtime.Gosched)
 			return object.None, nil
@@ -64,7 +66,9 @@ func processFunctions() []*object.Spec {
 		object.Fn2("waitpid(pid, options, /)", waitFor),
 		object.Fn0("wait()", func(t *object.Thread) (object.Value, error) { return waitFor(t, -1, 0) }),
 		object.Fn1("system(command)", system),
-		object.Fn2("execv(path, argv, /)", func(t *object.Thread, path, args object.Value) (object.Value, error) { return exec(t, path, args, object.Nil) }),
+		object.Fn2("execv(path, argv, /)", func(t *object.Thread, path, args object.Value) (object.Value, error) {
+			return exec(t, path, args, object.Nil)
+		}),
 		object.Fn3("execve(path, argv, env)", exec),
 		object.Fn1("_exit(status)", func(t *object.Thread, status int) (object.Value, error) {
 			host.FlushFiles(t)
@@ -85,7 +89,9 @@ func statusFunctions() []*object.Spec {
 		})
 	}
 	field := func(name string, shift, mask int) *object.Spec {
-		return object.Fn1(name+"(status)", func(_ *object.Thread, status int) (object.Value, error) { return object.Int(status >> shift & mask), nil })
+		return object.Fn1(name+"(status)", func(_ *object.Thread, status int) (object.Value, error) {
+			return object.Int(status >> shift & mask), nil
+		})
 	}
 	return []*object.Spec{
 		test("WIFEXITED", unix.WaitStatus.Exited), test("WIFSIGNALED", unix.WaitStatus.Signaled), test("WIFSTOPPED", unix.WaitStatus.Stopped),

@@ -61,7 +61,9 @@ func statFunctions() []*object.Spec {
 	}
 }
 
-func unsigned[T int16 | int32 | int64 | uint16 | uint32 | uint64](n T) object.Value { return object.Uint(uint64(n)) }
+func unsigned[T int16 | int32 | int64 | uint16 | uint32 | uint64](n T) object.Value {
+	return object.Uint(uint64(n))
+}
 
 func (a *arguments) stat(file target, follow bool) (object.Value, error) {
 	var st unix.Stat_t
