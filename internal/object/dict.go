@@ -36,13 +36,32 @@ const (
 // NewDict returns an empty dict.
 func NewDict() *Dict { return &Dict{Header: Header{DictType.instances}} }
 
-// NewDictSized returns an empty dict with room for n items.
+// NewDictSized returns an empty dict with room for n items. A small one takes a single allocation.
 func NewDictSized(n int) *Dict {
-	d := NewDict()
-	if n > 0 {
-		d.rebuild(n)
+	switch {
+	case n == 0:
+		return NewDict()
+	case n <= 2:
+		return dictWithRoom[[2]Entry](2)
+	case n <= 4:
+		return dictWithRoom[[4]Entry](4)
+	case n <= 6:
+		return dictWithRoom[[6]Entry](6)
+	case n <= maxUnindexed:
+		return dictWithRoom[[maxUnindexed]Entry](maxUnindexed)
 	}
+	d := NewDict()
+	d.rebuild(n)
 	return d
+}
+
+func dictWithRoom[Room any](capacity int) *Dict {
+	whole := new(struct {
+		Dict
+		room Room
+	})
+	whole.shape, whole.entries = DictType.instances, unsafe.Slice((*Entry)(unsafe.Pointer(&whole.room)), capacity)[:0]
+	return &whole.Dict
 }
 
 // Len returns the number of items. A nil Dict has none.
@@ -405,18 +424,32 @@ func (d *Dict) Clear() {
 
 // Copy returns an exact dict with the same items.
 func (d *Dict) Copy() *Dict {
-	c := NewDict()
-	if d.Len() == 0 {
-		return c
+	room := d.Len()
+	if room > maxUnindexed {
+		room = 0 // the index is copied too
 	}
-	c.entries, c.used = d.entries, d.used
-	if len(d.entries) > d.used {
-		c.rebuild(d.used)
-		return c
-	}
-	c.entries = append(make([]Entry, 0, d.used), d.entries...)
-	if d.index != nil {
-		c.index, c.mask, c.free = &slices.Clone(unsafe.Slice(d.index, d.mask+1))[0], d.mask, d.free
+	c := NewDictSized(room)
+	if d.Len() > 0 {
+		c.fillFrom(d)
 	}
 	return c
+}
+
+// fillFrom gives an empty dict without bindings the items of another, which has some.
+func (d *Dict) fillFrom(other *Dict) {
+	d.used = other.used
+	switch {
+	case d.index == nil && cap(d.entries) >= other.used:
+		for i := range other.entries {
+			if other.entries[i].Key.p != nil {
+				d.entries = append(d.entries, other.entries[i])
+			}
+		}
+	case other.index == nil || len(other.entries) > other.used:
+		d.entries = other.entries
+		d.rebuild(max(other.used, grownSize(min(other.used, maxUnindexed-1))))
+	default:
+		d.entries = append(make([]Entry, 0, other.used), other.entries...)
+		d.index, d.mask, d.free = &slices.Clone(unsafe.Slice(other.index, other.mask+1))[0], other.mask, other.free
+	}
 }

@@ -281,3 +281,51 @@ func (l *List) Reserve(n int) {
 
 // Touched reports whether a list that was made empty has had items since.
 func (l *List) Touched() bool { return l.capacity > 0 }
+
+// extendPlain appends the items of a container that can be read without an iterator, if v is one.
+func (l *List) extendPlain(v Value) bool {
+	switch v.Exact() {
+	case KindTuple:
+		items := As[Tuple](v).Items()
+		for i, item := range items {
+			l.appendOneOf(item, len(items)-i)
+		}
+	case KindDict:
+		left := As[Dict](v).used
+		for key := range As[Dict](v).All() {
+			l.appendOneOf(key, left)
+			left--
+		}
+	case KindSet, KindFrozenSet:
+		left := As[Set](v).used
+		for key := range As[Set](v).All() {
+			l.appendOneOf(key, left)
+			left--
+		}
+	case KindRange:
+		r := As[Range](v)
+		if r.Start.p != &intTag || r.Stop.p != &intTag || r.Step.p != &intTag || r.Length.p != &intTag || CheckSize(int(r.Length.n), ValueSize) != nil {
+			return false
+		}
+		for next, left := r.Start.n, int(r.Length.n); left > 0; next, left = next+r.Step.n, left-1 {
+			l.appendOneOf(Value{&intTag, next}, left)
+		}
+	default:
+		return false
+	}
+	return true
+}
+
+// appendOneOf appends the first of n items that are to come, having made room for all.
+func (l *List) appendOneOf(v Value, n int) {
+	switch {
+	case l.length < l.capacity:
+	case l.length == 0 && bare(v):
+		l.setWords(v.p, make([]uint64, 0, n))
+	case l.tag != nil:
+		l.setWords(l.tag, roomFor(l.words(), n))
+	default:
+		l.setValues(roomFor(l.values(), n))
+	}
+	l.Append(v)
+}

@@ -71,8 +71,7 @@ func (d *Dict) mergeDict(t *Thread, other *Dict, repeated func(key Value) error)
 		return nil
 	}
 	if d.used == 0 && d.bindings == nil {
-		c := other.Copy()
-		d.entries, d.index, d.mask, d.free, d.used = c.entries, c.index, c.mask, c.free, c.used
+		d.fillFrom(other)
 		return nil
 	}
 	if other.used > cap(d.entries) {

@@ -310,10 +310,7 @@ func (t *Thread) Extend(l *List, iterable Value) error {
 		l.Splice(l.length, l.length, As[List](iterable))
 		return nil
 	}
-	if iterable.Exact() == KindTuple {
-		for _, v := range As[Tuple](iterable).Items() {
-			l.Append(v)
-		}
+	if l.extendPlain(iterable) {
 		return nil
 	}
 	it, err := t.Iter(iterable)
