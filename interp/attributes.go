@@ -68,6 +68,7 @@ func storeAttr(in *instr, f *frame, t *thread) (*instr, *frame) {
 
 func loadSuper(in *instr, f *frame, t *thread) (*instr, *frame) {
 	in.SeeShape(in.Load(f, in.C))
+	in.SeeCallee(in.Load(f, in.B))
 	return evaluate(in, f, t)
 }
 
@@ -89,7 +90,10 @@ func loadGlobal(in *instr, f *frame, t *thread) (*instr, *frame) {
 }
 
 func storeGlobal(in *instr, f *frame, t *thread) (*instr, *frame) {
-	if (in.Binding != nil || bindGlobal(in, f)) && in.Binding.Mutable && !in.Binding.Slot.IsNil() {
+	if (in.Binding != nil || bindGlobal(in, f)) && !in.Binding.Slot.IsNil() {
+		if !in.Binding.Mutable {
+			in.Binding.Vary()
+		}
 		*in.Binding.Slot = in.Load(f, in.A)
 		return in.Next(), f
 	}

@@ -90,8 +90,8 @@ func callBinding(in *instr, f *frame, t *thread, fn *object.Function, self value
 func callOther(in *instr, f *frame, t *thread, callee, self value) (*instr, *frame) {
 	args, mark := arguments(in, f, t, 1)
 	args[0] = self
-	if len(args) > 1 {
-		in.Seen[2] |= ir.KindOf(args[1]) | ir.KindOf(args[len(args)-1])
+	for i, arg := range args[1:] {
+		in.Site.Arguments[min(i, 1)] |= ir.KindOf(arg)
 	}
 	v, err := ops.CallInGo(t, callee, args, in.Keywords())
 	if t.Unpin(mark); err != nil {
@@ -175,7 +175,9 @@ func Receive(t *thread, v value) (*instr, *frame) {
 	case object.AwaitOperator:
 		v, err = in.AfterMethod(t, v, in.Load(f, in.A), in.Load(f, in.B))
 	case object.AwaitPoll:
-		return in, f
+		if err = t.Poll(); err == nil {
+			return in, f
+		}
 	}
 	if err != nil {
 		return Throw(t, err)
@@ -188,19 +190,16 @@ func returnGenerator(in *instr, f *frame, t *thread) (*instr, *frame) {
 	if f.Flags&object.InGenerator != 0 {
 		return Throw(t, object.SystemError.Exception("bad bytecode: a generator starts twice"))
 	}
-	return Return(t, f, NewGenerator(t, f, in).Value())
-}
-
-// NewGenerator runs a ReturnGenerator for a frame whose variables are up to date.
-func NewGenerator(t *thread, f *frame, in *instr) *object.Generator {
-	g := object.NewGenerator(f, &in.Site.Entry, max(f.Code.FrameSlots, f.Code.NativeSlots))
+	g := object.NewGenerator(f.Func, f.Code, &in.Site.Entry)
+	copy(g.Frame.Variables(), f.Variables())
+	g.Frame.Extra.Locals = f.Locals()
 	if t.Async.OriginDepth > 0 {
 		generators.RecordOrigin(t, g)
 	}
 	if ir.Of(f.Code).Mortal {
 		t.Engine.Mortal(t, g.Value())
 	}
-	return g
+	return Return(t, f, g.Value())
 }
 
 func yield(in *instr, f *frame, t *thread) (*instr, *frame) {
@@ -208,13 +207,15 @@ func yield(in *instr, f *frame, t *thread) (*instr, *frame) {
 	if f.Flags&object.InGenerator == 0 {
 		return Throw(t, object.SystemError.Exception("bad bytecode: a generator yields before it starts"))
 	}
-	return Yield(t, f, in.Load(f, in.A))
+	flags, v := f.Flags, in.Load(f, in.A)
+	t.Suspend(f, &in.Site.Entry, int(in.Arg))
+	return deliver(t, flags, v)
 }
 
-// Yield suspends the innermost frame, which is up to date and at a Yield.
-func Yield(t *thread, f *frame, v value) (*instr, *frame) {
-	in, flags := Current(f), f.Flags
-	t.Suspend(f, &in.Site.Entry, int(in.Arg))
+// Yielded passes on what native code has yielded from the innermost frame.
+func Yielded(t *thread, f *frame, v value) (*instr, *frame) {
+	flags := f.Flags
+	t.Suspend(f, f.Extra.Generator.At, 0)
 	return deliver(t, flags, v)
 }
 

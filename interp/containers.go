@@ -142,7 +142,14 @@ func forIter(in *instr, f *frame, t *thread) (*instr, *frame) {
 		in.Seen[0] |= ir.KindOfList(l)
 		item = l.At(s.Index)
 		s.Index++
+	case object.EnumerateType:
+		in.SeeSources(object.As[object.Enumerate](it).Source)
+		return evaluate(in, f, t)
+	case object.ZipType:
+		in.SeeSources(object.As[object.Zip](it).Sources.Items()...)
+		return evaluate(in, f, t)
 	case object.GeneratorType:
+		in.Seen[1] |= ir.Generator
 		if g := object.As[object.Generator](it); g.State <= object.Suspended {
 			return resume(in, f, t, g, object.None)
 		}

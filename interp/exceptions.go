@@ -45,8 +45,8 @@ func pop(t *thread, f *frame, e *object.Exception) bool {
 	return toGo
 }
 
-// leave passes an exception from a frame to its caller.
-func leave(t *thread, f *frame, e *object.Exception) (*instr, *frame) {
+// Leave passes an exception from a frame to its caller.
+func Leave(t *thread, f *frame, e *object.Exception) (*instr, *frame) {
 	if pop(t, f, e) {
 		return nil, nil
 	}
@@ -61,7 +61,7 @@ func rethrow(in *instr, f *frame, t *thread, e *object.Exception) (*instr, *fram
 	if handler := catch(f, in, e); handler != nil {
 		return handler, f
 	}
-	return leave(t, f, e)
+	return Leave(t, f, e)
 }
 
 func raise(in *instr, f *frame, t *thread) (*instr, *frame) {

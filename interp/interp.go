@@ -27,8 +27,9 @@ type Tiers interface {
 	// Translated is told of each new program.
 	Translated(t *thread, p *ir.Program)
 	// Hot is called when an entry point has native code, or has been passed often enough to deserve
-	// some. It returns the step that enters that code with the value in t.Transfer, or nil.
-	Hot(t *thread, f *frame, entry *object.EntryPoint) *instr
+	// some. It returns the step that enters that code with the value in t.Transfer, or nil, and the
+	// frame, which may have moved.
+	Hot(t *thread, f *frame, entry *object.EntryPoint) (*instr, *frame)
 	// Resumer returns the step that gives t.Transfer to a native frame that is waiting in a call.
 	Resumer() *instr
 }
@@ -94,11 +95,12 @@ func Start(t *thread, f *frame) (*instr, *frame) {
 	if !ok {
 		var err error
 		if p, err = Prepare(t, code); err != nil {
-			return leave(t, f, object.AsException(err))
+			return Leave(t, f, object.AsException(err))
 		}
 	}
 	if code.Start.Heat++; code.Start.Heat >= 0 {
-		if native := tiers(t).Hot(t, f, &code.Start); native != nil {
+		var native *instr
+		if native, f = tiers(t).Hot(t, f, &code.Start); native != nil {
 			return native, f
 		}
 	}
@@ -114,7 +116,8 @@ func Start(t *thread, f *frame) (*instr, *frame) {
 func Continue(t *thread, f *frame, sent value) (*instr, *frame) {
 	at := f.Extra.Generator.At
 	if at.Heat++; at.Heat >= 0 {
-		if native := tiers(t).Hot(t, f, at); native != nil {
+		var native *instr
+		if native, f = tiers(t).Hot(t, f, at); native != nil {
 			t.Transfer = sent
 			return native, f
 		}

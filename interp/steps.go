@@ -179,7 +179,8 @@ func loop(in *instr, f *frame, t *thread) (*instr, *frame) {
 		return Throw(t, err)
 	}
 	if entry.Heat >= 0 {
-		if native := tiers(t).Hot(t, f, entry); native != nil {
+		var native *instr
+		if native, f = tiers(t).Hot(t, f, entry); native != nil {
 			return native, f
 		}
 	}

@@ -182,7 +182,7 @@ func (tr *translator) control(in bytecode.Instruction) bool {
 		tr.jumpFrom(tr.emit(Jump))
 	case bytecode.JumpBackward:
 		tr.settle(len(tr.stack))
-		tr.jumpFrom(tr.withEntry(tr.emit(Loop)))
+		tr.jumpFrom(tr.emit(Loop))
 	case bytecode.PopJumpIfTrue, bytecode.PopJumpIfFalse:
 		tr.branch(Truth, 1, in.Op == bytecode.PopJumpIfFalse)
 	case bytecode.PopJumpIfNone, bytecode.PopJumpIfNotNone:

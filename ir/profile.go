@@ -37,9 +37,13 @@ type Site struct {
 	// Constructor is for the latest class called.
 	Constructor *Constructor
 
-	Rules   []*object.Rule
-	Shape   *object.Shape   // of operand A, where its kind says too little
-	Builtin *object.Binding // behind the global
+	Rules []*object.Rule
+	Shape *object.Shape // of operand A, where its kind says too little
+	// Sources has the shapes of the iterators behind an enumerate or a zip.
+	Sources []*object.Shape
+	// Arguments has the kinds of a built-in's first argument, and of the others.
+	Arguments [2]Kinds
+	Builtin   *object.Binding // behind the global
 	// Entry is the way into native code just after this instruction.
 	Entry object.EntryPoint
 }
@@ -98,6 +102,23 @@ func (in *Instr) SeeShape(v object.Value) {
 		site.Shape = v.Shape()
 	} else if site.Shape != v.Shape() {
 		in.Varied = true
+	}
+}
+
+// SeeSources records the iterators behind an enumerate or a zip, and the kinds of their lists.
+func (in *Instr) SeeSources(sources ...object.Value) {
+	site := in.EnsureSite()
+	if site.Sources == nil {
+		for _, source := range sources {
+			site.Sources = append(site.Sources, source.Shape())
+		}
+	}
+	for i, source := range sources {
+		if len(sources) != len(site.Sources) || source.Shape() != site.Sources[i] {
+			in.Varied = true
+		} else if source.Type() == object.ListIterType && object.As[object.SeqIter](source).Seq != nil {
+			in.Seen[0] |= KindOfList(object.As[object.List](object.As[object.SeqIter](source).Seq.Value()))
+		}
 	}
 }
 

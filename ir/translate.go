@@ -99,8 +99,20 @@ func (tr *translator) link() {
 	for i := range p.Instrs {
 		p.Instrs[i].pool = &pool[len(tr.consts)]
 	}
+	var loops map[*Instr]*Site
 	for _, j := range tr.jumps {
-		p.Instrs[j.from].Target = &p.Instrs[tr.points[j.toSource].pc]
+		from := &p.Instrs[j.from]
+		if from.Target = &p.Instrs[tr.points[j.toSource].pc]; from.Op != Loop {
+			continue
+		}
+		// All the ways back to one instruction share an entry point.
+		if loops == nil {
+			loops = map[*Instr]*Site{}
+		}
+		if loops[from.Target] == nil {
+			loops[from.Target] = tr.withEntry(from).Site
+		}
+		from.Site = loops[from.Target]
 	}
 	p.Handlers = make([]Handler, len(tr.handlers))
 	for i, h := range tr.handlers {

@@ -57,8 +57,8 @@ type Binding struct {
 	// name may be written through Slot.
 	Mutable bool
 
-	constant *Assumption
-	unbound  Value
+	constant, placed *Assumption
+	unbound          Value
 }
 
 // Constant returns the assumption that *Slot keeps its value, for a binding that is not Mutable.
@@ -67,6 +67,27 @@ func (b *Binding) Constant() *Assumption {
 		b.constant = new(Assumption)
 	}
 	return b.constant
+}
+
+// Placed returns the assumption that the name stays bound, and in the same Slot.
+func (b *Binding) Placed() *Assumption {
+	if b.placed == nil {
+		b.placed = new(Assumption)
+	}
+	return b.placed
+}
+
+// Vary makes the binding Mutable.
+func (b *Binding) Vary() {
+	b.Mutable = true
+	b.changed()
+}
+
+func (b *Binding) moveTo(slot *Value) {
+	placed := b.placed
+	if b.Slot, b.placed = slot, nil; placed != nil {
+		placed.Invalidate()
+	}
 }
 
 func (b *Binding) changed() {
@@ -104,8 +125,7 @@ func (d *Dict) bindingOf(key Value) *Binding {
 // rebound notes that key is getting another value.
 func (d *Dict) rebound(key Value) {
 	if b := d.bindingOf(key); b != nil {
-		b.Mutable = true
-		b.changed()
+		b.Vary()
 	}
 }
 
@@ -115,8 +135,9 @@ func (d *Dict) moved(key Value, slot *Value) {
 	if b == nil {
 		return
 	}
-	if b.Slot = slot; slot == nil {
-		b.Slot, b.Mutable = &b.unbound, true
+	if slot == nil {
+		slot, b.Mutable = &b.unbound, true
 	}
+	b.moveTo(slot)
 	b.changed()
 }

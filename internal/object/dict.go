@@ -348,7 +348,7 @@ func (d *Dict) rebuild(capacity int) {
 	if d.bindings != nil {
 		for i := range d.entries {
 			if b := d.bindingOf(d.entries[i].Key); b != nil {
-				b.Slot = &d.entries[i].Value
+				b.moveTo(&d.entries[i].Value)
 			}
 		}
 	}

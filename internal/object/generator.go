@@ -44,19 +44,18 @@ var (
 	AsyncYieldType     = NewType[AsyncYield]("async_generator_wrapped_value", ObjectType, 0)
 )
 
-// NewGenerator returns a generator that continues a copy of f, of capacity slots, from at.
-func NewGenerator(f *Frame, at *EntryPoint, capacity int) *Generator {
+// NewGenerator returns a generator that starts at at, for the caller to set its variables.
+func NewGenerator(fn *Function, code *Code, at *EntryPoint) *Generator {
 	typ := GeneratorType
-	if f.Code.Flags&bytecode.Coroutine != 0 {
+	if code.Flags&bytecode.Coroutine != 0 {
 		typ = CoroutineType
-	} else if f.Code.Flags&bytecode.AsyncGenerator != 0 {
+	} else if code.Flags&bytecode.AsyncGenerator != 0 {
 		typ = AsyncGeneratorType
 	}
-	own := HeapFrame(f.Code, capacity)
-	g := &Generator{Header: Header{typ.instances}, Frame: own, At: at, Code: f.Code, Name: f.Func.Name, QualName: f.Func.QualName}
-	g.extra = FrameExtra{Generator: g, Locals: f.Locals()}
-	own.Func, own.Extra, own.PC, own.Flags = f.Func, &g.extra, f.PC, InGenerator
-	copy(own.Variables(), f.Variables())
+	own := HeapFrame(code, max(code.FrameSlots, code.NativeSlots))
+	g := &Generator{Header: Header{typ.instances}, Frame: own, At: at, Code: code, Name: fn.Name, QualName: fn.QualName}
+	g.extra.Generator = g
+	own.Func, own.Extra, own.PC, own.Flags = fn, &g.extra, at.PC, InGenerator
 	return g
 }
 
@@ -84,7 +83,7 @@ func (t *Thread) Link(g *Generator) (*Frame, error) {
 	if back.Depth >= t.MaxDepth {
 		return nil, TooDeep()
 	}
-	f.Back, f.Top, f.Depth = back, back.Top, back.Depth+1
+	f.Back, f.Resume, f.Top, f.Depth = back, 0, back.Top, back.Depth+1
 	g.State = Running
 	if len(g.Handling) > 0 {
 		t.Handling, g.Handling = append(t.Handling, g.Handling...), nil
@@ -134,6 +133,6 @@ func (t *Thread) Resume(g *Generator, sent Value, throw error) (v Value, done bo
 
 // Abandon finishes a created or suspended generator without running it.
 func (t *Thread) Abandon(g *Generator) {
-	g.Handling = nil
+	g.Handling, g.Frame.Back = nil, nil
 	t.release(g.Frame)
 }

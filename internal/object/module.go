@@ -48,6 +48,9 @@ func (m *Module) Set(name string, v Value) { m.Dict().SetString(name, v) }
 func (m *Module) Functions(specs ...*Spec) {
 	name := m.Dict().GetStr(nameName)
 	for _, spec := range specs {
+		if spec.Module == "" { // one that engines share has it from the first
+			spec.Module = m.Name()
+		}
 		f := NewBuiltin(spec, m.Value())
 		f.Module = name
 		m.Set(spec.Name, f.Value())

@@ -31,7 +31,8 @@ type Spec struct {
 	Name      string
 	Signature string
 	Doc       string
-	Owner     *Type // of a method
+	Owner     *Type  // of a method
+	Module    string // of a function
 	Call      Func
 
 	params     []param // without the receiver

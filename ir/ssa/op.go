@@ -286,3 +286,6 @@ func foldFloatToInt(x, _ uint64) (uint64, bool) {
 	f := float(x)
 	return uint64(int64(f)), f >= -(1<<63) && f < 1<<63
 }
+
+// Result returns the type of a unary, binary or checked op's result.
+func (op Op) Result() Type { return ops[op].result }

@@ -1,0 +1,154 @@
+package jit
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"runtime/debug"
+
+	"github.com/krait/krait/frontend/unparse"
+	"github.com/krait/krait/internal/codegen"
+	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/ir"
+	"github.com/krait/krait/lower"
+)
+
+// A compilation costs about as much as a few thousand interpreted passes, or as many exits.
+const (
+	hotPasses = 1000
+	hotExits  = 200
+
+	// After so many discarded compilations a program is compiled more cautiously, or no more.
+	thoroughAfter = 8
+	timidAfter    = 16
+	giveUpAfter   = 24
+
+	// maxCodeBytes is the code memory at which all code is discarded. What is still hot comes back.
+	maxCodeBytes = 32 << 20
+
+	never = math.MinInt32
+)
+
+func (j *JIT) threshold(usual int) int {
+	if j.options.Stress.Threshold > 0 {
+		return j.options.Stress.Threshold
+	}
+	return usual
+}
+
+// cool sets how many passes an entry point waits for its next compilation.
+func (j *JIT) cool(p *ir.Program, entry *object.EntryPoint) {
+	switch {
+	case j.options.Mode == Off || j.unavailable != nil || p.Compilations >= giveUpAfter:
+		entry.Heat = never
+	case j.options.Mode == Always:
+		entry.Heat = -1
+	default:
+		entry.Heat = -int32(j.threshold(hotPasses))
+	}
+}
+
+// Translated implements interp.Tiers.
+func (j *JIT) Translated(t *object.Thread, p *ir.Program) {
+	j.cool(p, &p.Code.Start)
+	for i := range p.Instrs {
+		if site := p.Instrs[i].Site; site != nil {
+			j.cool(p, &site.Entry)
+		}
+	}
+	if j.options.Stress.Verify {
+		if err := p.Verify(); err != nil {
+			j.fault(p, err)
+		}
+	}
+	if d := j.dumpFor(p); d.Bytecode || d.IR {
+		if d.Bytecode {
+			fmt.Fprintln(j.options.DumpTo, unparse.Disassemble(p.Code.Code))
+		}
+		if d.IR {
+			fmt.Fprintln(j.options.DumpTo, p.Format(t))
+		}
+	}
+}
+
+func (j *JIT) dumpFor(p *ir.Program) Dump {
+	if d := j.options.Dump; d.Function == "" || d.Function == p.Code.Name || d.Function == p.Code.QualName {
+		return d
+	}
+	return Dump{}
+}
+
+func (j *JIT) fault(p *ir.Program, err error) {
+	j.stats.Faults = append(j.stats.Faults, fmt.Errorf("%s (%s:%d): %w", p.Code.QualName, p.Code.Filename, p.Code.FirstLine, err))
+}
+
+// Hot implements interp.Tiers.
+func (j *JIT) Hot(t *object.Thread, f *object.Frame, entry *object.EntryPoint) (*ir.Instr, *object.Frame) {
+	u, _ := entry.Compiled.(*unit)
+	if u == nil {
+		if u = j.compile(t, ir.Of(f.Code), entry); u == nil {
+			return nil, f
+		}
+	}
+	entry.Heat = 0
+	if int(f.Depth)+u.inlineDepth > int(t.MaxDepth) {
+		return nil, f // the interpreter raises RecursionError at the very call that is too deep
+	}
+	if f.Flags&object.InGenerator != 0 {
+		f.Code.NativeSlots = max(f.Code.NativeSlots, u.code.FrameSize)
+	}
+	f, err := t.Grow(u.code.FrameSize, f.Code.FrameSlots-object.HeaderSlots)
+	if err != nil || entry.PC < 0 && f.Capacity > 0 { // a call's code expects its frame in the stack
+		return nil, f
+	}
+	return &u.enter, f
+}
+
+func (j *JIT) compile(t *object.Thread, p *ir.Program, entry *object.EntryPoint) *unit {
+	if j.cool(p, entry); entry.Heat == never {
+		return nil
+	}
+	if j.compiler.Memory.Used() > maxCodeBytes {
+		j.discardAll()
+	}
+	lowered, code, err := j.generate(t, p, entry)
+	if err != nil {
+		if entry.Heat = never; !errors.Is(err, lower.ErrTooLarge) {
+			j.fault(p, err)
+		}
+		return nil
+	}
+	j.stats.Compiled++
+	return j.install(p, entry, lowered, code)
+}
+
+func (j *JIT) generate(t *object.Thread, p *ir.Program, entry *object.EntryPoint) (lowered *lower.Unit, code *codegen.Code, err error) {
+	defer func() {
+		if r := recover(); r != nil {
+			err = fmt.Errorf("%v\n%s", r, debug.Stack())
+		}
+	}()
+	stress, dump := j.options.Stress, j.dumpFor(p)
+	var lowering lower.Options
+	if p.Compilations >= timidAfter {
+		lowering.Caution = lower.Timid
+	} else if p.Compilations >= thoroughAfter || j.options.Mode == Always {
+		lowering.Caution = lower.Thorough
+	}
+	if stress.FailGuards != 0 {
+		lowering.FailGuards = rand.New(rand.NewPCG(stress.FailGuards, uint64(j.stats.Compiled)))
+	}
+	if lowered, err = lower.Build(t, p, entry, lowering); err != nil {
+		return nil, nil, err
+	}
+	o := codegen.Options{Verify: stress.Verify, Starve: stress.Starve, DumpArch: dump.Arch}
+	if dump.SSA {
+		o.DumpSSA = j.options.DumpTo
+	}
+	if dump.Asm {
+		o.DumpAsm = j.options.DumpTo
+	}
+	code, err = j.compiler.Compile(lowered.Func, o)
+	return lowered, code, err
+}

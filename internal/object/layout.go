@@ -1,0 +1,35 @@
+package object
+
+import "unsafe"
+
+// The offsets of the unexported fields that native code reads and writes.
+const (
+	TupleLenOffset = int32(unsafe.Offsetof(Tuple{}.n))
+
+	ListDataOffset = int32(unsafe.Offsetof(List{}.data))
+	ListLenOffset  = int32(unsafe.Offsetof(List{}.length))
+	ListCapOffset  = int32(unsafe.Offsetof(List{}.capacity))
+	ListTagOffset  = int32(unsafe.Offsetof(List{}.tag))
+
+	StrDataOffset = int32(unsafe.Offsetof(Str{}.s))
+	StrSizeOffset = StrDataOffset + 8
+	StrLenOffset  = int32(unsafe.Offsetof(Str{}.length))
+
+	BytesDataOffset = int32(unsafe.Offsetof(Bytes{}.s))
+	BytesLenOffset  = BytesDataOffset + 8
+
+	DictEntriesOffset = int32(unsafe.Offsetof(Dict{}.entries))
+	DictLenOffset     = int32(unsafe.Offsetof(Dict{}.used))
+
+	SetLenOffset = int32(unsafe.Offsetof(Set{}.used))
+)
+
+// Alloc returns a zeroed T with a shape that has no prefix, for native code to fill.
+func Alloc[T any](shape *Shape) *Header {
+	h := (*Header)(unsafe.Pointer(new(T)))
+	h.shape = shape
+	return h
+}
+
+// Fixed reports whether an object with this shape keeps it for life.
+func (s *Shape) Fixed() bool { return s.Owner == nil && !s.Type.Is(HeapType) }

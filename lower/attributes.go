@@ -1,0 +1,220 @@
+package lower
+
+import (
+	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/types/classes"
+	"github.com/krait/krait/ir"
+	"github.com/krait/krait/ir/ssa"
+)
+
+// shapeOf returns the shape of operand A, as known or as profiled, or nil.
+func (b *builder) shapeOf(v val) *object.Shape {
+	if shape := b.knownShape(v); shape != nil {
+		return shape
+	}
+	if site := b.in.Site; b.trustsProfile() && site != nil && !b.in.Varied {
+		return site.Shape
+	}
+	return nil
+}
+
+// byRule ends an attribute access in an arm for each shape that the object may have.
+func (b *builder) byRule(v val, ruleOf func(*object.Shape, *object.Str) *object.Rule, arm func(val, *object.Rule)) {
+	in := b.in
+	run := func(v val, shape *object.Shape) {
+		if r := ruleOf(shape, in.Name); r.Kind == object.General || !r.Holds() {
+			b.general()
+		} else if !b.dead() {
+			b.assume(&r.Assumption)
+			arm(v, r)
+		}
+	}
+	if v.obj != nil && v.obj.layout == pendingInt {
+		v = b.real(v)
+	}
+	shape := b.knownShape(v)
+	if known, ok := v.value(); ok {
+		shape = known.Shape()
+	}
+	if shape != nil {
+		run(b.expectShape(v, shape), shape)
+		return
+	}
+	rules := in.Rules()
+	if !b.trustsProfile() || in.Varied || len(rules) == 0 {
+		b.general()
+		return
+	}
+	for i := len(rules) - 1; i > 0; i-- {
+		shape := rules[i].Shape
+		b.when(b.hasShape(v, shape), func() { run(b.withShape(v, shape), shape) })
+	}
+	run(b.expectShape(v, rules[0].Shape), rules[0].Shape)
+}
+
+func (b *builder) lowerLoadAttr() {
+	forCall := b.in.Op == ir.LoadMethod
+	found := func(attr val) {
+		if forCall {
+			b.spread(attr, b.constant(object.Nil))
+		} else {
+			b.give(attr)
+		}
+	}
+	bound := func(callee object.Value, self val) {
+		switch {
+		case forCall:
+			b.spread(b.constant(callee), self)
+		case callee.Kind() == object.KindFunction:
+			b.give(b.newOf(methodLayout, object.MethodType, b.constant(callee), self))
+		default:
+			b.general()
+		}
+	}
+	b.byRule(b.get(b.in.A), b.t.LoadRule, func(v val, r *object.Rule) {
+		switch r.Kind {
+		case object.Inline:
+			found(b.load(v, attribute(r.Index)))
+		case object.InlineSlot:
+			attr := b.load(v, attribute(r.Index))
+			b.guard(b.hasTag(attr, nil).not())
+			found(attr)
+		case object.Constant:
+			found(b.constant(r.Value))
+		case object.Bound:
+			bound(r.Value, v)
+		case object.ClassBound:
+			bound(r.Value, b.constant(r.Class()))
+		case object.InModule:
+			if r.Binding.Slot.IsNil() {
+				b.general()
+			} else {
+				found(b.global(r.Binding))
+			}
+		case object.ViaProperty:
+			if forCall || r.Shape.Type.MissingAttr != nil || !b.callFunction(b.constant(r.Value), r.Value.Function(), []val{v}, nil, object.AwaitValue) {
+				b.general()
+			}
+		default:
+			b.loadByRule(v, r, found, bound)
+		}
+	})
+}
+
+var peekHelper = ssa.NewHelper((*object.Rule).Peek)
+
+// loadByRule handles the attributes that Go finds without running any code.
+func (b *builder) loadByRule(v val, r *object.Rule, found func(val), bound func(object.Value, val)) {
+	if r.Kind != object.InDict && r.Kind != object.Overflow {
+		b.general()
+		return
+	}
+	v = b.real(v)
+	p, n := b.callQuietly(peekHelper, pointer(b, r), v.p, v.n)
+	if r.Value.IsNil() {
+		b.when(test{ssa.Ne, p, b.null()}, func() { found(val{p: p, n: n}) })
+		b.general()
+		return
+	}
+	b.guard(test{ssa.Eq, p, b.null()})
+	bound(r.Value, v)
+}
+
+func (b *builder) lowerStoreAttr() {
+	attr := b.get(b.in.B)
+	b.byRule(b.get(b.in.A), b.t.StoreRule, func(v val, r *object.Rule) {
+		switch r.Kind {
+		case object.Inline, object.InlineSlot:
+			b.store(v, attribute(r.Index), attr)
+		case object.AddInline:
+			b.store(v, attribute(r.Index), attr)
+			if v = b.resolve(v); v.obj != nil {
+				b.change(v.obj).shape = r.Next
+			} else {
+				b.store(v, shapeField, b.heap(pointer(b, r.Next), nil))
+			}
+		case object.ViaProperty:
+			if !b.callFunction(b.constant(r.Value), r.Value.Function(), []val{v, attr}, nil, object.AwaitValue) {
+				b.general()
+			}
+			return
+		default:
+			b.general()
+			return
+		}
+		b.next()
+	})
+}
+
+// lowerSuperMethod resolves super().name for the class and the shape of self that were seen.
+func (b *builder) lowerSuperMethod() {
+	in := b.in
+	super, _ := b.get(in.A).value()
+	self := b.get(in.C)
+	shape := b.shapeOf(self)
+	if super != classes.SuperType.Value() || shape == nil || shape.Kind == object.KindType || !b.trustsProfile() || in.Site.Callee == nil {
+		b.general()
+		return
+	}
+	class, method := in.Site.Callee.Value().AsType(), object.Nil
+	for i, after := 0, false; class != nil && i < len(shape.Type.MRO) && method.IsNil(); i++ {
+		if after {
+			method = shape.Type.MRO[i].Dict().GetStr(in.Name)
+		}
+		after = after || shape.Type.MRO[i] == class
+	}
+	if method.IsNil() || method.Kind() != object.KindFunction && method.Kind() != object.KindMethodDescriptor || shape.Type.IsVariable(in.Name) {
+		b.general()
+		return
+	}
+	_, unchanged := shape.Type.Lookup(in.Name) // it falls if any class of the MRO sets the name
+	b.assume(unchanged)
+	b.guardFor(CalleeChanged, b.hasTag(b.get(in.B), &class.Header))
+	b.spread(b.constant(method), b.expectShape(self, shape))
+}
+
+// global returns the value of a name that is bound.
+func (b *builder) global(binding *object.Binding) val {
+	if !binding.Mutable {
+		b.assume(binding.Constant())
+		return b.constant(*binding.Slot)
+	}
+	b.assume(binding.Placed())
+	return b.loadAt(pointer(b, binding.Slot), nil, globalSlot)
+}
+
+// binding returns the binding of the global that the instruction names, if its code has such.
+func (b *builder) binding() *object.Binding {
+	p := b.act.program
+	if p.Code.Globals == nil {
+		return nil
+	}
+	b.assume(&p.OwnsGlobals)
+	return p.Code.Globals.Binding(b.in.Name)
+}
+
+func (b *builder) lowerLoadGlobal() {
+	binding := b.binding()
+	if binding != nil && binding.Slot.IsNil() && !binding.Mutable {
+		if builtin := b.act.program.Code.Builtins.Binding(b.in.Name); !builtin.Slot.IsNil() {
+			b.assume(binding.Constant())
+			binding = builtin
+		}
+	}
+	if binding == nil || binding.Slot.IsNil() {
+		b.general()
+		return
+	}
+	b.give(b.global(binding))
+}
+
+func (b *builder) lowerStoreGlobal() {
+	binding := b.binding()
+	if binding == nil || !binding.Mutable || binding.Slot.IsNil() {
+		b.general()
+		return
+	}
+	b.assume(binding.Placed())
+	b.storeAt(pointer(b, binding.Slot), nil, globalSlot, b.get(b.in.A))
+	b.next()
+}

@@ -1,0 +1,296 @@
+package lower
+
+import (
+	"unsafe"
+
+	"github.com/krait/krait/frontend/bytecode"
+	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/ir"
+	"github.com/krait/krait/ir/ssa"
+)
+
+// The offsets in the engine's own structures.
+const (
+	frameBack     = unsafe.Offsetof(object.Frame{}.Back)
+	frameResume   = unsafe.Offsetof(object.Frame{}.Resume)
+	frameFunc     = unsafe.Offsetof(object.Frame{}.Func)
+	frameTop      = unsafe.Offsetof(object.Frame{}.Top)
+	frameExtra    = unsafe.Offsetof(object.Frame{}.Extra)
+	framePC       = unsafe.Offsetof(object.Frame{}.PC)
+	frameDepth    = unsafe.Offsetof(object.Frame{}.Depth)
+	frameCode     = unsafe.Offsetof(object.Frame{}.Code)
+	frameFlags    = unsafe.Offsetof(object.Frame{}.Flags) // Await and Capacity fill the word
+	frameCapacity = unsafe.Offsetof(object.Frame{}.Capacity)
+
+	extraGenerator    = unsafe.Offsetof(object.FrameExtra{}.Generator)
+	generatorFrame    = unsafe.Offsetof(object.Generator{}.Frame)
+	generatorAt       = unsafe.Offsetof(object.Generator{}.At)
+	generatorState    = unsafe.Offsetof(object.Generator{}.State)
+	generatorHandling = unsafe.Offsetof(object.Generator{}.Handling) + 8 // its length
+
+	entryAddress = unsafe.Offsetof(object.EntryPoint{}.Address)
+	codeStart    = unsafe.Offsetof(object.Code{}.Start) + entryAddress
+	codeArity    = unsafe.Offsetof(object.Code{}.Arity)
+
+	threadLimit    = unsafe.Offsetof(object.Thread{}.Limit)
+	threadMaxDepth = unsafe.Offsetof(object.Thread{}.MaxDepth)
+	threadReturned = unsafe.Offsetof(object.Thread{}.Returned)
+	threadPushed   = unsafe.Offsetof(object.Thread{}.Pushed)
+)
+
+var pollHelper = ssa.NewHelper(poll)
+
+// poll gives Go's scheduler its turn, in its prologue. A signal handler or another thread could
+// change anything, so those are left to the interpreter.
+//
+//go:noinline
+func poll(t *object.Thread) {
+	if t.Interrupt.Load() != 0 {
+		t.Current()
+	}
+}
+
+// buildRoot compiles the unit's own activation.
+func (b *builder) buildRoot(p *ir.Program) {
+	first, resumed := &p.Instrs[0], (*ir.Instr)(nil)
+	if b.entry.PC >= 0 {
+		if resumed = &p.Instrs[b.entry.PC]; resumed.Op == ir.Loop {
+			first = resumed.Target
+		} else {
+			first = resumed.Next()
+		}
+	}
+	b.act = newActivation(p, first)
+	b.root, b.in = b.act, first
+	prologue := &block{Block: b.Func.Entry}
+	start := b.newBlock(prologue)
+	b.block, b.regs = b.newBlock(start), make([]val, p.Registers)
+	start.Jump(b.block.Block)
+	for r := range b.regs {
+		if b.regs[r].atHome = resumed != nil || r < p.Code.ParamCount(); !b.regs[r].atHome && r < p.Variables {
+			b.regs[r] = b.constant(object.Nil)
+		}
+	}
+	if resumed != nil && resumed.Op != ir.Loop {
+		b.set(resumed.Dst, val{p: b.Func.EntryP, n: b.Func.EntryN})
+	}
+	atStart := b.callState(object.AwaitPoll)
+
+	b.goTo(first)
+	b.walk(0, int32(len(p.Instrs)-1), nil)
+
+	b.path = path{block: prologue}
+	b.checkRoom(resumed, start)
+	if resumed == nil && b.callsNative { // recursion can be endless too
+		start.Poll(pollHelper, atStart)
+	}
+}
+
+// checkRoom fills the entry block, now that the inlining is known. Go has already checked for a
+// loop that is entered running.
+func (b *builder) checkRoom(resumed *ir.Instr, start *block) {
+	f, refuse := b.Func, b.Func.NewColdBlock()
+	require := func(cond ssa.Cond, x, y *ssa.Value) {
+		next := b.newBlock(b.block)
+		b.block.If(cond, x, y, next.Block, refuse)
+		b.block = next
+	}
+	switch {
+	case resumed == nil:
+		top := b.block.Unary(ssa.PtrToInt, b.stackTop())
+		b.storeRaw(ssa.I64, f.Frame, frameTop, top)
+		require(ssa.LeU, top, b.loadRaw(ssa.I64, f.Context, threadLimit))
+		refuse.Leave(object.LeaveOverflowing, b.null(), b.word(0))
+	case resumed.Op != ir.Loop:
+		require(ssa.Ge, b.loadRaw(ssa.I32, f.Frame, frameCapacity), f.FrameSize())
+		refuse.Leave(object.LeaveToInterpret, f.EntryP, f.EntryN)
+	}
+	if resumed == nil || resumed.Op != ir.Loop && b.InlineDepth > 0 {
+		depth := b.block.Binary(ssa.Add, b.loadRaw(ssa.I32, f.Frame, frameDepth), b.word(int64(b.InlineDepth)))
+		require(ssa.Le, depth, b.loadRaw(ssa.I32, f.Context, threadMaxDepth))
+	}
+	b.block.Jump(start.Block)
+}
+
+// stackTop returns where a callee's frame goes.
+func (b *builder) stackTop() *ssa.Value {
+	if b.entry.PC < 0 {
+		return b.block.Binary(ssa.AddPtr, b.Func.Frame, b.block.Binary(ssa.Shl, b.Func.FrameSize(), b.word(4)))
+	}
+	return b.block.Unary(ssa.IntToPtr, b.loadRaw(ssa.I64, b.Func.Frame, frameTop))
+}
+
+// calleeDepth returns the Depth for a frame called from the activation in hand.
+func (b *builder) calleeDepth() *ssa.Value {
+	return b.block.Binary(ssa.Add, b.loadRaw(ssa.I32, b.Func.Frame, frameDepth), b.word(int64(b.act.depth+1)))
+}
+
+// function returns the function of the activation in hand.
+func (b *builder) function() val {
+	if b.act.caller != nil {
+		return b.act.function
+	}
+	return b.heap(b.loadAt(b.Func.Frame, nil, at(frozen, aPointer, frameFunc)).p, object.FunctionType)
+}
+
+// maxNativeArguments keeps what a caller writes within the stack's slack.
+const maxNativeArguments = object.StackSlack - object.HeaderSlots
+
+// callNative calls a function, given the words of all its parameters. The callee checks for room.
+func (b *builder) callNative(fn, code *ssa.Value, params []*ssa.Value, await object.Await) val {
+	if b.dead() {
+		return b.placeholder(nil)
+	}
+	frame, depth := b.stackTop(), b.calleeDepth()
+	b.storeRaw(ssa.Pointer, frame, frameBack, b.Func.Frame)
+	b.storeRaw(ssa.Pointer, frame, frameFunc, fn)
+	b.storeRaw(ssa.Pointer, frame, frameExtra, b.null())
+	b.storeRaw(ssa.Pointer, frame, frameCode, code)
+	for i, word := range params {
+		b.storeRaw(word.Type.Width(), frame, uintptr(ir.Register(0))+uintptr(8*i), word)
+	}
+	b.storeRaw(ssa.I32, frame, frameDepth, depth)
+	b.storeRaw(ssa.I64, frame, frameFlags, b.word(0))
+	return b.transfer(frame, b.loadRaw(ssa.I64, code, codeStart), b.null(), b.word(0), await)
+}
+
+// transfer runs another frame, and returns what it returns or yields.
+func (b *builder) transfer(frame, address, p, n *ssa.Value, await object.Await) val {
+	b.callsNative = true
+	p, n = b.block.CallNative(frame, address, p, n, b.callState(await))
+	b.memory = b.memory[:0]
+	return val{p: p, n: n}
+}
+
+// handBack passes a value to the frame's caller: by a jump if that is native and the frame has none
+// of the flags, and otherwise through Go.
+func (b *builder) handBack(p, n *ssa.Value, flags object.FrameFlags, leave uint16) {
+	direct, native, viaGo := b.Func.NewBlock(), b.Func.NewBlock(), b.Func.NewBlock()
+	b.block.If(ssa.NoBits, b.loadRaw(ssa.U16, b.Func.Frame, frameFlags), b.word(int64(flags)), direct, viaGo)
+	back := direct.Load(ssa.Pointer, ssa.At(b.Func.Frame, int32(frameBack)))
+	resume := direct.Load(ssa.I64, ssa.At(back, int32(frameResume)))
+	direct.If(ssa.Ne, resume, b.word(0), native, viaGo)
+	native.Return(back, resume, p, n)
+	viaGo.Leave(leave, p, n)
+	b.end()
+}
+
+func (b *builder) lowerReturn() { b.returnValue(b.get(b.in.A)) }
+
+func (b *builder) returnValue(v val) {
+	switch {
+	case b.dead():
+		return
+	case b.act.caller != nil:
+		b.act.returns = append(b.act.returns, result{b.path, v})
+		b.ended = true
+		return
+	case b.entry.PC >= 0:
+		// A frame object outlives the call, so the frame must end up to date.
+		flags := b.loadRaw(ssa.U16, b.Func.Frame, frameFlags)
+		b.guardFor(Planned, test{ssa.NoBits, flags, b.word(int64(object.HasObject))})
+	}
+	if p, n := b.box(v); !b.dead() {
+		b.handBack(p, n, ^object.FrameFlags(0), object.LeaveReturning)
+	}
+}
+
+var newGeneratorHelper = ssa.NewHelper(func(fn *object.Function, code *object.Code, at *object.EntryPoint) *object.Generator {
+	return object.NewGenerator(fn, code, at)
+})
+
+// startsPlainly reports whether a generator function's call does no more than allocate.
+func startsPlainly(p *ir.Program) bool { return !p.Mortal && p.Code.Flags&bytecode.Optimized != 0 }
+
+func (b *builder) lowerReturnGenerator() {
+	p := b.act.program
+	if !startsPlainly(p) {
+		b.leaveTo(Planned)
+		return
+	}
+	variables := make([]val, p.Variables)
+	for r := range variables {
+		variables[r] = b.get(ir.Register(r))
+	}
+	boxed := b.boxAll(variables...)
+	g, _ := b.callQuietly(newGeneratorHelper, b.function().p, pointer(b, p.Code), pointer(b, &b.in.Site.Entry))
+	frame := b.loadRaw(ssa.Pointer, g, generatorFrame)
+	for r := range variables {
+		b.write(ssa.At(frame, int32(ir.Register(r))), aValue, val{p: boxed[2*r], n: boxed[2*r+1]}, b.constant(object.Nil))
+	}
+	b.returnValue(b.heap(g, object.GeneratorType))
+}
+
+func (b *builder) lowerYield() {
+	in := b.in
+	if in.Arg > 0 || b.entry.PC < 0 {
+		b.leaveTo(Planned) // it must take the exceptions that it is handling along
+		return
+	}
+	p, n := b.box(b.get(in.A))
+	live := b.act.liveness.During(in)
+	for r, v := range b.regs {
+		if live.Has(r) && !isUnloaded(v) && !v.atHome {
+			b.box(v)
+		}
+	}
+	for r := range b.regs {
+		if r < b.act.program.Variables || live.Has(r) {
+			b.saveRegister(r, !live.Has(r))
+		}
+	}
+	if b.dead() {
+		return
+	}
+	g := b.loadRaw(ssa.Pointer, b.loadRaw(ssa.Pointer, b.Func.Frame, frameExtra), extraGenerator)
+	b.storeRaw(ssa.I64, g, generatorState, b.word(int64(object.Suspended)))
+	if b.entry != &in.Site.Entry {
+		b.storeRaw(ssa.I32, b.Func.Frame, framePC, b.word(int64(in.PC)))
+		b.storeRaw(ssa.Pointer, g, generatorAt, pointer(b, &in.Site.Entry))
+	}
+	b.handBack(p, n, object.ReturnsToGo, object.LeaveYielding)
+}
+
+// resume ends a ForIter or a Send by running a generator.
+func (b *builder) resume(g, sent val) {
+	p, n := b.box(sent)
+	depth, state := b.calleeDepth(), b.loadRaw(ssa.I64, g.p, generatorState)
+	if sent.tag() == noneTag {
+		b.rarely(test{ssa.Gt, state, b.word(int64(object.Suspended))}, b.general)
+	} else {
+		b.rarely(test{ssa.Ne, state, b.word(int64(object.Suspended))}, func() {
+			b.when(test{ssa.Ne, state, b.word(int64(object.Created))}, b.general)
+			b.when(test{ssa.Ne, p, pointer(b, noneTag)}, b.general)
+			b.runGenerator(g.p, depth, p, n)
+		})
+	}
+	b.runGenerator(g.p, depth, p, n)
+}
+
+func (b *builder) runGenerator(g, depth, p, n *ssa.Value) {
+	b.guardFor(Planned, test{ssa.Eq, b.loadRaw(ssa.I64, g, generatorHandling), b.word(0)})
+	b.guardFor(Planned, test{ssa.Le, depth, b.loadRaw(ssa.I32, b.Func.Context, threadMaxDepth)})
+	if b.dead() {
+		return
+	}
+	frame := b.loadRaw(ssa.Pointer, g, generatorFrame)
+	b.storeRaw(ssa.Pointer, frame, frameBack, b.Func.Frame)
+	b.storeRaw(ssa.I64, frame, frameTop, b.loadRaw(ssa.I64, b.Func.Frame, frameTop))
+	b.storeRaw(ssa.I32, frame, frameDepth, depth)
+	b.storeRaw(ssa.I64, g, generatorState, b.word(int64(object.Running)))
+	address := b.loadRaw(ssa.I64, b.loadRaw(ssa.Pointer, g, generatorAt), entryAddress)
+	b.complete(b.transfer(frame, address, p, n, object.AwaitValue))
+}
+
+func (b *builder) lowerSend() {
+	receiver := b.get(b.in.A)
+	shape := b.shapeOf(receiver)
+	if shape == nil || shape.Type != object.GeneratorType && shape.Type != object.CoroutineType {
+		if b.get(b.in.B).tag() == noneTag && b.step(receiver, shape) {
+			return
+		}
+		b.general()
+		return
+	}
+	b.resume(b.expectShape(receiver, shape), b.get(b.in.B))
+}
