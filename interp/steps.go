@@ -79,6 +79,8 @@ func stepFor(in *instr) ir.Step {
 		return checkBound
 	case ir.LoadSuperAttr, ir.LoadSuperMethod:
 		return loadSuper
+	case ir.Field:
+		return field
 	case ir.Unary, ir.Contains, ir.GetIter, ir.GetSlice, ir.Format, ir.GetLen:
 		return observe
 	}
@@ -114,6 +116,16 @@ func observe(in *instr, f *frame, t *thread) (*instr, *frame) {
 	}
 	in.Seen[2] |= ir.KindOf(v)
 	return complete(in, f, t, v), f
+}
+
+func field(in *instr, f *frame, t *thread) (*instr, *frame) {
+	v := in.Load(f, in.A)
+	kind := ir.KindOf(v)
+	if in.Seen[0] |= kind; kind&in.Waiting() == 0 {
+		return evaluate(in, f, t)
+	}
+	*in.Dst.In(f) = v
+	return in.Next(), f
 }
 
 func evaluateList(in *instr, f *frame, t *thread) (*instr, *frame) {

@@ -4,7 +4,7 @@ import (
 	"github.com/krait/krait/frontend/bytecode"
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/ops"
-	"github.com/krait/krait/internal/types/text"
+	"github.com/krait/krait/internal/types/format"
 )
 
 // Op is an operation of the register code.
@@ -78,7 +78,6 @@ const (
 	BuildMap
 	BuildKeyedMap // the keys are the last of List
 	BuildSlice
-	BuildString
 	ListAppend
 	ListExtend
 	ListToTuple
@@ -90,8 +89,11 @@ const (
 	Unpack
 	UnpackStar // Arg items come before the star
 
-	Convert // Mode is the conversion
-	Format  // B is the spec, or Nil
+	Convert     // Mode is the conversion's letter
+	Format      // A by the spec B or, without one, by the plan
+	Field       // a Format for an Interpolate, which passes on the kinds that are Waiting
+	Interpolate // List by the plan
+	Percent     // the constant A % B, by the plan
 
 	PushHandled
 	PopHandled
@@ -313,7 +315,6 @@ var table = [NumOps]Info{
 	BuildSlice: row("BuildSlice", Quiet, func(_ *thread, _ *Instr, a, b, c value) (value, error) {
 		return object.NewSlice(a, b, c.OrNone()).Value(), nil
 	}),
-	BuildString: listRow("BuildString", Quiet, func(_ *thread, _ *Instr, v []value) (value, error) { return text.Join(v) }),
 	ListAppend:  row("ListAppend", Quiet, func(_ *thread, _ *Instr, a, b, _ value) (value, error) { return effect(ops.ListAppend(a, b)) }),
 	ListExtend:  row("ListExtend", 0, func(t *thread, _ *Instr, a, b, _ value) (value, error) { return effect(ops.ListExtend(t, a, b)) }),
 	ListToTuple: row("ListToTuple", 0, func(t *thread, _ *Instr, a, _, _ value) (value, error) { return t.Call(object.TupleType.Value(), a) }),
@@ -334,8 +335,13 @@ var table = [NumOps]Info{
 		return items.Value(), ops.UnpackStar(t, a, int(in.Arg), items.Items())
 	}),
 
-	Convert: row("Convert", 0, func(t *thread, in *Instr, a, _, _ value) (value, error) { return text.Convert(t, a, int(in.Mode)) }),
-	Format:  row("Format", 0, func(t *thread, _ *Instr, a, b, _ value) (value, error) { return ops.Format(t, a, b) }),
+	Convert: row("Convert", 0, func(t *thread, in *Instr, a, _, _ value) (value, error) {
+		return object.Result(format.Convert(t, a, rune(in.Mode)))
+	}),
+	Format:      row("Format", 0, evalFormat),
+	Field:       row("Field", 0, evalField),
+	Interpolate: listRow("Interpolate", 0, func(t *thread, in *Instr, v []value) (value, error) { return format.Run(t, in.Plan(), v) }),
+	Percent:     row("Percent", 0, evalPercent),
 
 	PushHandled: row("PushHandled", Quiet, func(t *thread, _ *Instr, a, _, _ value) (value, error) {
 		t.Handling = append(t.Handling, a.Exception())

@@ -20,8 +20,6 @@ var simple = [256]struct {
 	bytecode.GetIter:          {GetIter, 1, 0},
 	bytecode.GetAiter:         {GetAIter, 1, 0},
 	bytecode.GetYieldFromIter: {YieldFromIter, 1, 0},
-	bytecode.FormatSimple:     {Format, 1, 0},
-	bytecode.FormatWithSpec:   {Format, 2, 0},
 	bytecode.MakeFunction:     {MakeFunction, 1, 0},
 	bytecode.LoadLocals:       {LoadLocals, 0, 0},
 	bytecode.LoadBuildClass:   {LoadBuildClass, 0, 0},
@@ -43,7 +41,7 @@ func (tr *translator) translate(in bytecode.Instruction) {
 	case bytecode.NameArg:
 		tr.named(in, tr.names[in.NameIndex()])
 	default:
-		if !tr.shuffle(in) && !tr.control(in) && !tr.expression(in) && !tr.collection(in) && !tr.exception(in) {
+		if !tr.shuffle(in) && !tr.control(in) && !tr.expression(in) && !tr.collection(in) && !tr.exception(in) && !tr.formatting(in) {
 			reject("unknown opcode %d", in.Op)
 		}
 	}
@@ -137,6 +135,9 @@ func (tr *translator) named(in bytecode.Instruction, name *object.Str) {
 			tr.push(NoOperand)
 		}
 	case bytecode.LoadAttr:
+		if forCall && tr.formatMethod(name) {
+			return
+		}
 		if forCall {
 			added = tr.spread(tr.consume(LoadMethod, 1), 2)
 		} else {
@@ -249,6 +250,7 @@ func (tr *translator) call(in bytecode.Instruction) {
 	args := tr.popList(in.Arg)
 	call := tr.apply(Call, 2)
 	call.C, call.List, call.Arg = keywords, args, int32(call.Dst)
+	tr.formatCall(call)
 }
 
 func areKeywords(v object.Value, arguments int) bool {
@@ -289,7 +291,9 @@ func (tr *translator) expression(in bytecode.Instruction) bool {
 		if in.Arg >= 2*bytecode.NbInplace {
 			reject("unknown operator %d", in.Arg)
 		}
-		tr.apply(Binary+Op(in.Arg/bytecode.NbInplace), 2).Mode = uint8(in.Arg % bytecode.NbInplace)
+		if object.BinaryOp(in.Arg) != object.Mod || !tr.percent() {
+			tr.apply(Binary+Op(in.Arg/bytecode.NbInplace), 2).Mode = uint8(in.Arg % bytecode.NbInplace)
+		}
 	case bytecode.CompareOp:
 		comparison := in.Arg >> bytecode.CmpShift
 		if comparison > bytecode.CmpGe {
@@ -314,11 +318,6 @@ func (tr *translator) expression(in bytecode.Instruction) bool {
 	case bytecode.StoreSlice:
 		list := tr.popList(4)
 		tr.emit(SetSlice).List = list
-	case bytecode.ConvertValue:
-		if in.Arg < bytecode.ConvertStr || in.Arg > bytecode.ConvertASCII {
-			reject("unknown conversion %d", in.Arg)
-		}
-		tr.apply(Convert, 1).Mode = uint8(in.Arg)
 	case bytecode.SetFunctionAttribute:
 		tr.compute(SetFunctionAttr, tr.pop(), tr.pop()).Mode = uint8(in.Arg)
 	case bytecode.SetupAnnotations:
@@ -363,8 +362,6 @@ func (tr *translator) collection(in bytecode.Instruction) bool {
 		tr.gather(BuildMap, 2*in.Arg)
 	case bytecode.BuildConstKeyMap:
 		tr.gather(BuildKeyedMap, in.Arg+1)
-	case bytecode.BuildString:
-		tr.gather(BuildString, in.Arg)
 	case bytecode.BuildSlice:
 		if in.Arg != 2 && in.Arg != 3 {
 			reject("a slice of %d parts", in.Arg)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/strs"
 )
 
 // Format returns the program as text.
@@ -57,6 +58,9 @@ func (p *Program) formatInstr(t *object.Thread, in *Instr) string {
 		} else if o != NoOperand {
 			words = append(words, t.Show(in.Constant(o)))
 		}
+	}
+	if in.Site != nil && in.Site.Plan != nil && in.B == NoOperand {
+		words = append(words, "by", strs.Repr(in.Plan().String()))
 	}
 	if in.Name != nil {
 		words = append(words, "."+in.Name.String())

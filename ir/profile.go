@@ -3,6 +3,7 @@ package ir
 import (
 	"slices"
 
+	"github.com/krait/krait/internal/fmtplan"
 	"github.com/krait/krait/internal/object"
 )
 
@@ -37,6 +38,7 @@ type Site struct {
 	// Constructor is for the latest class called.
 	Constructor *Constructor
 
+	Plan  *fmtplan.Plan // of an op that formats
 	Rules []*object.Rule
 	Shape *object.Shape // of operand A, where its kind says too little
 	// Sources has the shapes of the iterators behind an enumerate or a zip.

@@ -62,6 +62,7 @@ type translator struct {
 	spare      Operand // takes unwanted results, and breaks cycles of moves
 	lists      []Operand
 	jumps      []jump
+	strFormat  Operand // the constant str.format, or zero until it is needed
 }
 
 // jump is a Target to be filled in.

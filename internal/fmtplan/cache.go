@@ -1,15 +1,5 @@
 package fmtplan
 
-// Syntax is a kind of template.
-type Syntax uint8
-
-// The kinds of template.
-const (
-	Braces Syntax = iota
-	Percent
-	BytesPercent
-)
-
 const (
 	cacheSets = 128
 	// maxCached is the length of the longest template that is worth keeping alive.

@@ -10,7 +10,10 @@ import (
 
 // ParsePercent parses a template of the % operator: WTF-8, or any bytes if isBytes.
 func ParsePercent(template string, isBytes bool) *Plan {
-	var b Builder
+	b := Builder{Syntax: Percent}
+	if isBytes {
+		b.Syntax = BytesPercent
+	}
 	position, counted := 0, 0
 	for s := template; ; {
 		literal, after, found := strings.Cut(s, "%")
@@ -22,7 +25,7 @@ func ParsePercent(template string, isBytes bool) *Plan {
 			s = rest
 			continue
 		}
-		f := Field{Spec: numfmt.Spec{Precision: -1}, HasSpec: true}
+		f := Field{Arg: len(b.fields), Spec: numfmt.Spec{Precision: -1}, HasSpec: true}
 		if s = f.readModifiers(after, isBytes); f.Mistake == "" && s == "" {
 			f.Mistake = "incomplete format"
 		}
@@ -37,6 +40,7 @@ func ParsePercent(template string, isBytes bool) *Plan {
 			f.Position = position
 		}
 		s = s[size:]
+		f.SpecText = after[:len(after)-len(s)]
 		if f.Spec.Type = f.Conversion; !f.StarWidth && !f.StarPrecision {
 			Settle(&f.Spec)
 		}

@@ -16,6 +16,7 @@ type Engine struct {
 	Modules       *Dict // the original sys.modules
 	Main          *Thread
 	MaxStrDigits  int           // of an int that is converted from or to decimal text; zero means any number
+	Scratch       [1024]byte    // for Go code that runs no Python code while it uses it
 	Plans         fmtplan.Cache // of the format templates that are known only at run time
 
 	lock           engineLock

@@ -23,6 +23,11 @@ type strRun struct {
 
 const (
 	indexStride = 16
+	// maxScanned is the size up to which a string is scanned rather than indexed.
+	maxScanned = 80
+	// maxCopied is the size up to which content is copied rather than shared, which also lets go
+	// of the text that it was cut from.
+	maxCopied = 16
 	// minRun is the size from which a concatenation is worth extending in place.
 	minRun = 256
 )
@@ -56,27 +61,39 @@ func NewStr(s string) *Str { return NewStrLen(s, wtf8.Count(s)) }
 
 // NewStrLen is NewStr for a caller that knows the number of code points.
 func NewStrLen(s string, length int) *Str {
+	if len(s) <= maxCopied {
+		return CopyStr(s, length)
+	}
+	return &Str{Header: Header{StrType.instances}, s: s, length: length}
+}
+
+// CopyStr is NewStrLen for content that is about to change.
+func CopyStr(s string, length int) *Str {
 	if length <= 1 {
 		if shared := sharedStr(s); shared != nil {
 			return shared
 		}
 	}
-	return &Str{Header: Header{StrType.instances}, s: s, length: length}
+	made, content := AllocStr(len(s), length)
+	copy(content, s)
+	return made
 }
 
-// StrBatch makes the parts of one string a few to an allocation. They keep only each other alive.
-type StrBatch struct{ spare []Str }
+// StrBatch makes the short parts of one string a few to an allocation.
+type StrBatch struct{ spare []uint64 }
 
 // New is NewStrLen for a caller that will make no more than remaining strs, this one included.
 func (b *StrBatch) New(s string, length, remaining int) *Str {
-	if length <= 1 {
+	const words = strWords + maxCopied/8
+	if length <= 1 || len(s) > maxCopied {
 		return NewStrLen(s, length)
 	}
 	if len(b.spare) == 0 {
-		b.spare = make([]Str, min(remaining, 8))
+		b.spare = make([]uint64, words*min(remaining, 8))
 	}
-	made := &b.spare[0]
-	made.shape, made.s, made.length, b.spare = StrType.instances, s, length, b.spare[1:]
+	made, content := strIn(b.spare, len(s), length)
+	copy(content, s)
+	b.spare = b.spare[words:]
 	return made
 }
 
@@ -109,46 +126,30 @@ func Char(r rune) *Str {
 
 // StrFromBytes returns a str with a copy of the WTF-8 in b.
 func StrFromBytes(b []byte) *Str {
-	view := unsafe.String(unsafe.SliceData(b), len(b))
-	length := wtf8.Count(view)
-	if length <= 1 {
-		if shared := sharedStr(view); shared != nil {
-			return shared
-		}
-	}
-	s, content := AllocStr(len(b), length)
-	copy(content, b)
-	return s
+	return CopyStr(View(b), wtf8.Count(View(b)))
 }
 
 // AllocStr returns a str of size bytes and length code points, and its content for the caller to
-// fill at once. A short one takes a single allocation.
+// fill at once.
+//
+// A short one is a single allocation that the collector does not scan. Its pointers need no
+// tracing: the shape is immortal, the content is within, and it never gets a run.
 func AllocStr(size, length int) (*Str, []byte) {
-	var s *Str
-	var content []byte
-	switch {
-	case size <= 16:
-		s, content = strWithRoom[[16]byte](size)
-	case size <= 32:
-		s, content = strWithRoom[[32]byte](size)
-	case size <= 48:
-		s, content = strWithRoom[[48]byte](size)
-	case size <= 80:
-		s, content = strWithRoom[[80]byte](size)
-	default:
-		s, content = new(Str), make([]byte, size)
+	if size > 0 && (size <= maxScanned || size == length && size < minRun) {
+		return strIn(make([]uint64, strWords+(size+7)/8), size, length)
 	}
-	s.shape, s.length = StrType.instances, length
-	s.s = unsafe.String(unsafe.SliceData(content), size)
-	return s, content
+	content := make([]byte, size)
+	return &Str{Header: Header{StrType.instances}, s: View(content), length: length}, content
 }
 
-func strWithRoom[Room any](size int) (*Str, []byte) {
-	whole := new(struct {
-		Str
-		room Room
-	})
-	return &whole.Str, unsafe.Slice((*byte)(unsafe.Pointer(&whole.room)), size)
+const strWords = int(unsafe.Sizeof(Str{}) / 8)
+
+// strIn lays out a str, with its content after it, at the start of memory.
+func strIn(memory []uint64, size, length int) (*Str, []byte) {
+	s := (*Str)(unsafe.Pointer(&memory[0]))
+	content := unsafe.Slice((*byte)(unsafe.Pointer(&memory[strWords])), size)
+	s.shape, s.s, s.length = StrType.instances, View(content), length
+	return s, content
 }
 
 // String returns the content as WTF-8.
@@ -198,7 +199,7 @@ func (s *Str) indexedOffset(i int) int {
 	switch {
 	case i == s.length:
 		return len(s.s)
-	case i < 2*indexStride:
+	case i < 2*indexStride || len(s.s) <= maxScanned:
 		return wtf8.Offset(s.s, i)
 	case s.run == nil:
 		s.run = new(strRun)

@@ -46,14 +46,3 @@ func ListAppend(list, item object.Value) error {
 	list.List().Append(item)
 	return nil
 }
-
-// Format formats one field of an f-string. spec may be Nil.
-func Format(t *object.Thread, v, spec object.Value) (object.Value, error) {
-	switch {
-	case spec.IsNil():
-		return object.Result(t.Format(v, object.EmptyStr))
-	case spec.Kind() != object.KindStr:
-		return object.Nil, object.SystemError.Exception("bad bytecode: a format spec must be a str")
-	}
-	return object.Result(t.Format(v, spec.Str()))
-}

@@ -140,12 +140,17 @@ func word(s string) uint64 {
 		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
 }
 
+// continuations counts the bytes among the first eight of s that do not begin a code point.
+func continuations(s string) int {
+	w := word(s)
+	return bits.OnesCount64(w &^ (w << 1) & highBits)
+}
+
 // Count returns the number of code points in s.
 func Count(s string) int {
 	n := len(s)
 	for ; len(s) >= 8; s = s[8:] {
-		w := word(s)
-		n -= bits.OnesCount64(w &^ (w << 1) & highBits)
+		n -= continuations(s)
 	}
 	for i := range len(s) {
 		if !IsStart(s[i]) {
@@ -174,7 +179,11 @@ func IsASCII(s string) bool { return ASCIIPrefix(s) == len(s) }
 
 // Offset returns the byte offset of code point number n, or len(s) if s has no more than n.
 func Offset(s string, n int) int {
-	for i := range len(s) {
+	i := 0
+	for ; n >= 8 && len(s)-i >= 8; i += 8 {
+		n -= 8 - continuations(s[i:])
+	}
+	for ; i < len(s); i++ {
 		if IsStart(s[i]) {
 			if n <= 0 {
 				return i

@@ -18,20 +18,36 @@ func bracesPlan(t *object.Thread, template *object.Str) *fmtplan.Plan {
 
 // Method implements str.format.
 func Method(t *object.Thread, self object.Value, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	return Run(t, bracesPlan(t, self.Str()), args, kw)
+	plan := bracesPlan(t, self.Str())
+	if s := quick(t, plan, args, kw.Items()); s != nil {
+		return s.Value(), nil
+	}
+	return runBraces(t, plan, arguments{values: args, names: kw.Items()})
 }
 
 // Map implements str.format_map.
 func Map(t *object.Thread, template *object.Str, mapping object.Value) (object.Value, error) {
-	var buf room
-	a := arguments{mapping: mapping}
-	return finish(a.append(t, buf[:0], bracesPlan(t, template)))
+	return runBraces(t, bracesPlan(t, template), arguments{mapping: mapping})
 }
 
-// Run runs the plan of an f-string or of a str.format template.
-func Run(t *object.Thread, plan *fmtplan.Plan, args []object.Value, kw *object.Tuple) (object.Value, error) {
+// Run runs a plan on positional arguments, the items of the tuple right of %, or the parts of an f-string.
+func Run(t *object.Thread, plan *fmtplan.Plan, values []object.Value) (object.Value, error) {
+	if plan.Syntax != fmtplan.Percent || len(values) == len(plan.Fields) {
+		if s := quick(t, plan, values, nil); s != nil {
+			return s.Value(), nil
+		}
+	}
+	switch plan.Syntax {
+	case fmtplan.Parts:
+		return joinParts(plan, values)
+	case fmtplan.Percent:
+		return runPercent(t, plan, operands{items: values})
+	}
+	return runBraces(t, plan, arguments{values: values})
+}
+
+func runBraces(t *object.Thread, plan *fmtplan.Plan, a arguments) (object.Value, error) {
 	var buf room
-	a := arguments{values: args, names: kw.Items()}
 	return finish(a.append(t, buf[:0], plan))
 }
 
@@ -47,7 +63,7 @@ func (a *arguments) append(t *object.Thread, dst []byte, plan *fmtplan.Plan) ([]
 		if f.SpecText == "" {
 			dst, done = appendPlain(dst, v)
 		} else if f.HasSpec {
-			dst, done = appendBySpec(dst, v, &f.Spec)
+			dst, done = appendBySpec(dst, v, f)
 		}
 		if !done {
 			s, err := a.callFormat(t, v, f)

@@ -32,15 +32,24 @@ func operandsOf(right object.Value, isBytes bool) operands {
 
 // Percent implements template % right.
 func Percent(t *object.Thread, template *object.Str, right object.Value) (object.Value, error) {
-	var buf room
-	o := operandsOf(right, false)
-	return finish(o.append(t, buf[:0], t.Engine.Plans.Get(fmtplan.Percent, template.String(), template.Hash())))
+	return PercentBy(t, t.Engine.Plans.Get(fmtplan.Percent, template.String(), template.Hash()), right)
 }
 
-// RunPercent runs the plan of a str on the left of %, given the items of a tuple on its right.
-func RunPercent(t *object.Thread, plan *fmtplan.Plan, items []object.Value) (object.Value, error) {
+// PercentBy is Percent for a template that has been parsed.
+func PercentBy(t *object.Thread, plan *fmtplan.Plan, right object.Value) (object.Value, error) {
+	if tuple := right.Tuple(); tuple != nil {
+		return Run(t, plan, tuple.Items())
+	}
+	if len(plan.Fields) == 1 {
+		if s := quick(t, plan, []object.Value{right}, nil); s != nil {
+			return s.Value(), nil
+		}
+	}
+	return runPercent(t, plan, operandsOf(right, false))
+}
+
+func runPercent(t *object.Thread, plan *fmtplan.Plan, o operands) (object.Value, error) {
 	var buf room
-	o := operands{items: items}
 	return finish(o.append(t, buf[:0], plan))
 }
 

@@ -8,6 +8,7 @@ package format
 import (
 	"strconv"
 
+	"github.com/krait/krait/internal/fmtplan"
 	"github.com/krait/krait/internal/numfmt"
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/strs"
@@ -64,14 +65,15 @@ func appendPlain(dst []byte, v object.Value) ([]byte, bool) {
 }
 
 // appendBySpec appends format(v, spec) if v is a built-in that needs no call and suits the spec.
-func appendBySpec(dst []byte, v object.Value, spec *numfmt.Spec) ([]byte, bool) {
+func appendBySpec(dst []byte, v object.Value, f *fmtplan.Field) ([]byte, bool) {
+	spec := &f.Spec
 	var out []byte
 	var err *numfmt.Error
 	if i, ok := v.Small(); ok && spec.Type != 'n' {
 		out, err = numfmt.AppendInt(dst, i, spec)
-	} else if x, ok := v.PlainFloat(); ok && spec.Type != 'n' {
+	} else if x, ok := v.Float64(); ok && v.Exact() == object.KindFloat && spec.Type != 'n' {
 		out, err = numfmt.AppendFloat(dst, x, spec)
-	} else if s := v.Str(); v.Exact() == object.KindStr && (spec.Type == 0 || spec.Type == 's') && spec.Grouping == 0 && misfitForStr(spec) == "" {
+	} else if s := v.Str(); v.Exact() == object.KindStr && f.Shortcut.Str != fmtplan.ByCall {
 		out, err = appendText(dst, s.String(), s.Len(), spec)
 	} else {
 		return dst, false
@@ -94,22 +96,6 @@ func appendText(dst []byte, s string, length int, spec *numfmt.Spec) ([]byte, *n
 	return spec.AppendPadded(dst, s, length)
 }
 
-func misfitForStr(spec *numfmt.Spec) string {
-	switch {
-	case spec.Sign == ' ':
-		return "Space"
-	case spec.Sign != 0:
-		return "Sign"
-	case spec.NoNegZero:
-		return "Negative zero coercion (z)"
-	case spec.Alt:
-		return "Alternate form (#)"
-	case spec.Align == '=':
-		return "'=' alignment"
-	}
-	return ""
-}
-
 // Str implements str.__format__.
 func Str(t *object.Thread, s *object.Str, specText string) (object.Value, error) {
 	if specText == "" {
@@ -122,7 +108,7 @@ func Str(t *object.Thread, s *object.Str, specText string) (object.Value, error)
 	if failure != nil {
 		return object.Nil, raise(failure)
 	}
-	if misfit := misfitForStr(&spec); misfit != "" {
+	if misfit := fmtplan.MisfitForStr(&spec); misfit != "" {
 		return object.Nil, object.ValueError.Errorf("%s not allowed in string format specifier", misfit)
 	}
 	var buf room

@@ -107,13 +107,12 @@ func join(t *object.Thread, self, iterable object.Value) (object.Value, error) {
 		}
 	}
 	if s := self.Str(); s != nil {
-		return JoinStrs(s, items)
+		return joinStrs(s, items)
 	}
 	return joinBytes(t, self, items)
 }
 
-// JoinStrs implements sep.join(items).
-func JoinStrs(sep *object.Str, items []object.Value) (object.Value, error) {
+func joinStrs(sep *object.Str, items []object.Value) (object.Value, error) {
 	gaps, glue := max(len(items)-1, 0), sep.String()
 	size, length := gaps*len(glue), gaps*sep.Len()
 	for i, item := range items {

@@ -1,7 +1,6 @@
 package text
 
 import (
-	"github.com/krait/krait/frontend/bytecode"
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/types/format"
 	"github.com/krait/krait/internal/types/stringlike"
@@ -14,7 +13,7 @@ func Builtins() []*object.Spec {
 		object.Fn1("chr(i, /)", chr).WithDoc("Return the string of the one character whose code point is i."),
 		object.Fn1("ord(c, /)", ord).WithDoc("Return the code point of a one-character string."),
 		object.Fn1("ascii(obj, /)", func(t *object.Thread, v object.Value) (object.Value, error) {
-			return Convert(t, v, bytecode.ConvertASCII)
+			return valueOf(format.Convert(t, v, 'a'))
 		}).WithDoc("Return repr(obj) with escapes for the characters that are not ASCII."),
 		object.Fn2("format(value, format_spec='', /)", func(t *object.Thread, v object.Value, spec *object.Str) (object.Value, error) {
 			return valueOf(t.Format(v, spec))
@@ -43,14 +42,4 @@ func ord(_ *object.Thread, v object.Value) (object.Value, error) {
 		return object.Int(v.Str().At(0)), nil
 	}
 	return object.Int(stringlike.Content(v)[0]), nil
-}
-
-// Convert applies an f-string's conversion, numbered as in the bytecode.
-func Convert(t *object.Thread, v object.Value, conversion int) (object.Value, error) {
-	return valueOf(format.Convert(t, v, rune("sra"[conversion-bytecode.ConvertStr])))
-}
-
-// Join concatenates the parts of an f-string.
-func Join(parts []object.Value) (object.Value, error) {
-	return stringlike.JoinStrs(object.EmptyStr, parts)
 }
