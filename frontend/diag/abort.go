@@ -20,7 +20,7 @@ func Fail(at ast.Span, format string, args ...any) {
 	})
 }
 
-// Catch, when deferred, stores the error of an Abort.
+// Catch stores the error of an Abort. It must be deferred.
 func Catch(err *error) {
 	switch r := recover().(type) {
 	case nil:

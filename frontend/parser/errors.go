@@ -10,9 +10,6 @@ import (
 	"github.com/krait/krait/frontend/token"
 )
 
-// abort is the panic that carries an error from a rule to try.
-type abort struct{ err error }
-
 // explain chooses the error to report after the first reading failed, with err
 // or by matching nothing.
 func (p *parser) explain(err error) error {
@@ -99,12 +96,12 @@ func (p *parser) errorAtToken(class diag.Class, t token.Token, msg string) error
 
 // fail aborts with an error at the furthest token.
 func (p *parser) fail(format string, args ...any) {
-	panic(abort{p.errorAtToken(diag.SyntaxError, p.furthest(), fmt.Sprintf(format, args...))})
+	diag.Abort(p.errorAtToken(diag.SyntaxError, p.furthest(), fmt.Sprintf(format, args...)))
 }
 
 // failAt aborts with an error that covers n.
 func (p *parser) failAt(n ast.Node, format string, args ...any) {
-	panic(abort{p.errorIn(n.Pos(), fmt.Sprintf(format, args...))})
+	diag.Abort(p.errorIn(n.Pos(), fmt.Sprintf(format, args...)))
 }
 
 // failRange aborts with an error that covers first, last and all between.
@@ -120,7 +117,7 @@ func (p *parser) failFrom(n ast.Node, format string, args ...any) {
 
 // failIndent aborts with an IndentationError at the furthest token.
 func (p *parser) failIndent(format string, args ...any) {
-	panic(abort{p.errorAtToken(diag.IndentationError, p.furthest(), fmt.Sprintf(format, args...))})
+	diag.Abort(p.errorAtToken(diag.IndentationError, p.furthest(), fmt.Sprintf(format, args...)))
 }
 
 // require passes a token that nothing else could replace.
@@ -151,7 +148,7 @@ func (p *parser) warn(t token.Token, msg string) {
 	if errors.Is(err, diag.ErrEscalated) {
 		p.failAt(t, "%s", msg)
 	} else if err != nil {
-		panic(abort{err})
+		diag.Abort(err)
 	}
 }
 

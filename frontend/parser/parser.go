@@ -125,15 +125,7 @@ func (s *slab[T]) new(node T) *T {
 // try reads from the first token kept to the end. It returns neither a tree nor
 // an error if no rule matched.
 func (p *parser) try() (tree ast.Mod, err error) {
-	defer func() {
-		if r := recover(); r != nil {
-			a, ok := r.(abort)
-			if !ok {
-				panic(r)
-			}
-			err = a.err
-		}
-	}()
+	defer diag.Catch(&err)
 	p.pos, p.depth = 0, 0
 	switch p.opts.Mode {
 	case Eval:
@@ -230,7 +222,7 @@ func (p *parser) fill() {
 	p.toks = append(p.toks, t)
 	if t.Kind == token.Error {
 		_, err := p.scan.Err()
-		panic(abort{err})
+		diag.Abort(err)
 	}
 }
 
@@ -350,6 +342,6 @@ func (p *parser) nested(levels int, r rule) ast.Expr {
 
 func (p *parser) descend(levels int) {
 	if p.depth += levels; p.depth > maxDepth {
-		panic(abort{&diag.Error{Class: diag.MemoryError, Msg: "Parser stack overflowed - Python source too complex to parse"}})
+		diag.Abort(&diag.Error{Class: diag.MemoryError, Msg: "Parser stack overflowed - Python source too complex to parse"})
 	}
 }

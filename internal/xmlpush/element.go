@@ -93,9 +93,10 @@ func (p *Parser) attribute(s string, start int) int {
 		value = s[i+1 : closing]
 	}
 	for j := range len(value) {
-		if value[j] == '<' {
+		switch value[j] {
+		case '<':
 			return p.unexpected(s, i+1+j)
-		} else if value[j] == '&' {
+		case '&':
 			if n, ok := referenceEnd(s[i+1+j:]); !ok {
 				return p.unexpected(s, i+1+j+n)
 			}
