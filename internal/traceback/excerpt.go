@@ -8,6 +8,7 @@ import (
 	"github.com/krait/krait/frontend/bytecode"
 	"github.com/krait/krait/frontend/parser"
 	"github.com/krait/krait/internal/ucd"
+	"github.com/krait/krait/internal/wtf8"
 )
 
 // region is a range of byte offsets in an excerpt.
@@ -170,7 +171,8 @@ func isPlainCall(text string, span region) bool {
 			call, _ = stmt.Value.(*ast.Call)
 		}
 	}
-	return call != nil && span == region{offsetOf(text, call.Line, call.Col), offsetOf(text, call.EndLine, call.EndCol)}
+	// CPython underlines it after all if the last line is not ASCII.
+	return call != nil && wtf8.IsASCII(text[strings.LastIndexByte(text, '\n')+1:]) && span == region{offsetOf(text, call.Line, call.Col), offsetOf(text, call.EndLine, call.EndCol)}
 }
 
 func isName(e ast.Expr) bool {

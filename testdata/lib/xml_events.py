@@ -14,6 +14,8 @@ document = """<?xml version="1.0" standalone="no"?>
 def trace(parser, names):
     for name in names:
         setattr(parser, name, lambda *args, name=name: print(name, parser.CurrentLineNumber, args) or 1)
+    # An external entity's context is opaque.
+    parser.ExternalEntityRefHandler = lambda context, *args: print("external", args) or 1
     parser.Parse(document, True)
 
 

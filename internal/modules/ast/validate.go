@@ -23,13 +23,17 @@ func (s *schema) validate(pointer reflect.Value, ctx ast.Context) error {
 		}
 	}
 	if _, isExpr := node.(ast.Expr); isExpr {
+		if generators := body.FieldByName("Generators"); generators.IsValid() && generators.Len() == 0 {
+			return invalid("comprehension with no generators")
+		}
 		if own := body.FieldByName("Ctx"); !own.IsValid() && ctx != ast.Load {
 			return invalid("expression which can't be assigned to in %s context", ctx)
 		} else if own.IsValid() && own.Interface() != ctx {
 			return invalid("expression must have %s context but has %s instead", ctx, own.Interface())
 		}
 	}
-	if err := checkShape(node, class.name); err != nil {
+	err := checkShape(node, class.name)
+	if err != nil && class.name != "arguments" { // CPython looks at the parameters first.
 		return err
 	}
 	for _, f := range class.fields {
@@ -37,7 +41,7 @@ func (s *schema) validate(pointer reflect.Value, ctx ast.Context) error {
 			return err
 		}
 	}
-	return nil
+	return err
 }
 
 func childContext(class *class, f field, own ast.Context) ast.Context {
@@ -92,11 +96,8 @@ func checkEmpty(class *class, f field, v reflect.Value) error {
 	if !f.list || v.Len() > 0 || class.root().name == "mod" {
 		return nil
 	}
-	switch f.name {
-	case "body", "targets", "items", "names", "cases":
+	if slices.Contains([]string{"body", "targets", "items", "names", "cases"}, f.name) {
 		return invalid("empty %s on %s", f.name, class.name)
-	case "generators":
-		return invalid("comprehension with no generators")
 	}
 	return nil
 }

@@ -105,7 +105,7 @@ func (it *iterator) next(t *object.Thread) (object.Value, error) {
 	}
 	line := it.lineFrom(firstLine)
 	switch {
-	case tok.Kind == token.Newline && !it.verbatim, tok.Kind == token.NL && it.addedBreak:
+	case tok.Kind == token.Newline && !it.verbatim:
 		end--
 	case tok.Kind == token.Indent && it.verbatim:
 		start = firstLine
@@ -122,7 +122,7 @@ func (it *iterator) next(t *object.Thread) (object.Value, error) {
 		}
 	case kind.IsOperator():
 		kind = token.Op
-	case kind == token.Newline && it.addedBreak:
+	case (kind == token.Newline || kind == token.NL) && it.addedBreak:
 		text = ""
 	case it.done, kind == token.Dedent && it.scanner.Exhausted():
 		tok.Line, tok.EndLine, col, endCol, line = tok.Line+1, tok.Line+1, 0, 0, object.NewStr("")

@@ -207,8 +207,11 @@ func (w warning) print(t *object.Thread, text object.Value) {
 		return
 	}
 	out := fmt.Sprintf("%s:%d: %s: %s\n", w.filename, w.line, w.category.AsType().Name, message)
-	if lines := traceback.SourceLines(t, w.filename.String(), nil); 0 < w.line && w.line <= len(lines) {
-		out += "  " + strings.TrimSpace(lines[w.line-1]) + "\n"
+	if w.lines == nil {
+		w.lines = traceback.SourceLines(t, w.filename.String(), nil)
+	}
+	if 0 < w.line && w.line <= len(w.lines) {
+		out += "  " + strings.TrimSpace(w.lines[w.line-1]) + "\n"
 	}
 	_, _ = t.CallMethod(stderr, t.Intern("write"), object.String(out))
 }

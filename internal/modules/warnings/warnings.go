@@ -39,6 +39,7 @@ type warning struct {
 	module            object.Value // Nil to derive it from the file name
 	registry          *object.Dict // what the module has already shown, or nil
 	source            object.Value // the object that was not closed, or None
+	lines             []string     // of the file, if its loader gave them
 }
 
 // Warn is the engine's Warn hook.
@@ -90,32 +91,44 @@ func warn(t *object.Thread, message, category object.Value, stackLevel int, sour
 
 func warnExplicit(t *object.Thread, message, category object.Value, filename *object.Str, line int,
 	module, registry, globals, source object.Value) (object.Value, error) {
+	var lines []string
 	if !globals.IsNone() {
+		var err error
 		if globals.Dict() == nil {
 			return object.Nil, object.TypeError.Errorf("module_globals must be a dict, not '%s'", globals.TypeName())
-		} else if err := primeLineCache(t, filename, globals); err != nil {
+		} else if lines, err = loaderLines(t, globals.Dict()); err != nil {
 			return object.Nil, err
 		}
 	}
 	if !registry.IsNone() && registry.Dict() == nil {
 		return object.Nil, errBadRegistry()
 	}
-	w := warning{message, category, filename, line, module, registry.Dict(), source}
+	w := warning{message, category, filename, line, module, registry.Dict(), source, lines}
 	return object.None, w.issue(t)
 }
 
 func errBadRegistry() error { return object.TypeError.Exception("'registry' must be a dict or None") }
 
-// primeLineCache lets the library quote a file that only its module's loader can read.
-func primeLineCache(t *object.Thread, filename *object.Str, globals object.Value) error {
-	if library(t).IsNil() {
-		return nil
+// loaderLines asks the loader of the module with the given globals for its source.
+func loaderLines(t *object.Thread, globals *object.Dict) ([]string, error) {
+	findLoader, err := t.ImportFrom("importlib._bootstrap_external", "_bless_my_loader")
+	if err != nil {
+		return nil, err
 	}
-	getLines, err := t.ImportFrom("linecache", "getlines")
-	if err == nil {
-		_, err = t.Call(getLines, filename.Value(), globals)
+	loader, err := t.Call(findLoader, globals.Value())
+	name := globals.GetString("__name__")
+	if err != nil || name.IsNil() {
+		return nil, err
 	}
-	return err
+	getSource, err := t.OptionalAttr(loader, t.Intern("get_source"))
+	if err != nil || getSource.IsNil() {
+		return nil, err
+	}
+	source, err := t.Call(getSource, name)
+	if err != nil || source.Str() == nil {
+		return nil, err
+	}
+	return strings.Split(source.Str().String(), "\n"), nil
 }
 
 // blamed returns the frame that is level frames up, or nil. Frames of the import
