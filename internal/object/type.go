@@ -172,6 +172,15 @@ func (typ *Type) ReprName() string {
 	return typ.QualName
 }
 
+// SplitDoc separates the signature with which a docstring may start.
+func (typ *Type) SplitDoc() (signature, doc string) {
+	head, rest, found := strings.Cut(typ.Doc, ")\n--\n\n")
+	if !found || !strings.HasPrefix(head, typ.Name+"(") || strings.Contains(head, "\n\n") {
+		return "", typ.Doc
+	}
+	return head[len(typ.Name):] + ")", rest
+}
+
 // IsSubtype reports whether typ is base or derives from it.
 func (typ *Type) IsSubtype(base *Type) bool {
 	for _, ancestor := range typ.MRO {
@@ -209,8 +218,8 @@ func (typ *Type) fillDict() {
 	}
 	if typ.dict.GetString("__doc__").IsNil() {
 		doc := None
-		if typ.Doc != "" {
-			doc = Name(typ.Doc).Value()
+		if _, text := typ.SplitDoc(); text != "" {
+			doc = Name(text).Value()
 		}
 		d.Set("__doc__", doc)
 	}

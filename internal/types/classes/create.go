@@ -192,6 +192,9 @@ func typeNew(t *object.Thread, self object.Value, args []object.Value, kw *objec
 	if err := announceNames(t, typ); err != nil {
 		return object.Nil, err
 	}
+	if !slices.Contains(typ.MRO, typ) {
+		return object.Nil, object.TypeError.Errorf("super(type, obj): obj (type %[1]s) is not an instance or subtype of type (%[1]s).", typ.Name)
+	}
 	hook, err := (&super{class: typ, self: typ.Value(), selfClass: typ}).attribute(t, nameInitSubclass)
 	if !hook.IsNil() {
 		_, err = t.CallWith(hook, object.Nil, args[3:], kw)

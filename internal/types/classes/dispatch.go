@@ -50,7 +50,15 @@ func dispatchPower(t *object.Thread, base, exponent, modulus object.Value) (obje
 }
 
 func dispatchCompare(t *object.Thread, self, other object.Value, op object.CompareOp) (object.Value, error) {
-	return operate(t, self, object.CompareNames[op], other)
+	attr := t.Lookup(self.Type(), object.CompareNames[op])
+	if !attr.IsNil() && object.BindsSelf(attr, self.Type()) {
+		return t.Call(attr, self, other)
+	}
+	// As in CPython, a method that fails to bind counts as missing.
+	if method, _ := t.LookupSpecial(self, object.CompareNames[op]); !method.IsNil() {
+		return t.Call(method, other)
+	}
+	return object.NotImplemented, nil
 }
 
 func dispatchCall(t *object.Thread, self object.Value, args []object.Value, kw *object.Tuple) (object.Value, error) {

@@ -2,7 +2,6 @@ package classes
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/types/alias"
@@ -222,7 +221,7 @@ func defineTypeAttributes(d *object.Definition) {
 	})
 	d.Getter("__dict__", object.NewDictDescriptor(d.Type).Getter)
 	d.Getter("__text_signature__", func(_ *object.Thread, self object.Value) (object.Value, error) {
-		signature, _ := splitDoc(self.AsType())
+		signature, _ := self.AsType().SplitDoc()
 		return optionalString(signature), nil
 	})
 	object.Field(d, "__base__", func(typ *object.Type) object.Value {
@@ -286,19 +285,10 @@ func setAbstractMethods(t *object.Thread, typ *object.Type, value object.Value) 
 	return err
 }
 
-// splitDoc separates the signature with which a docstring may start.
-func splitDoc(typ *object.Type) (signature, doc string) {
-	head, rest, found := strings.Cut(typ.Doc, ")\n--\n\n")
-	if !found || !strings.HasPrefix(head, typ.Name+"(") || strings.Contains(head, "\n\n") {
-		return "", typ.Doc
-	}
-	return head[len(typ.Name):] + ")", rest
-}
-
 func typeDoc(t *object.Thread, typ *object.Type) (object.Value, error) {
 	doc := typ.Dict().GetStr(nameDoc).OrNone()
 	if !typ.Is(object.HeapType) && (typ.Doc != "" || doc.Kind() != object.KindStr) {
-		_, text := splitDoc(typ)
+		_, text := typ.SplitDoc()
 		return optionalString(text), nil
 	}
 	return t.Describe(doc, object.Nil, typ.Value())
@@ -333,6 +323,7 @@ func itemSize(typ *object.Type) int {
 // flagsOf returns the bits of CPython's __flags__ that the library reads.
 func flagsOf(typ *object.Type) object.Value {
 	const (
+		inlineValues, managedDict                 = 1 << 2, 1 << 4
 		sequence, mapping, noInstances, immutable = 1 << 5, 1 << 6, 1 << 7, 1 << 8
 		heap, base, ready, abstract, matchesSelf  = 1 << 9, 1 << 10, 1 << 12, 1 << 20, 1 << 22
 	)
@@ -341,6 +332,7 @@ func flagsOf(typ *object.Type) object.Value {
 		bit   int
 		holds bool
 	}{
+		{inlineValues | managedDict, typ.Is(object.HasDict) && typ.InstanceShape().Kind == object.KindInstance},
 		{sequence, typ.Is(object.IsSequence)}, {mapping, typ.Is(object.IsMapping)}, {noInstances, typ.New == nil},
 		{immutable, !typ.Is(object.HeapType)}, {heap, typ.Is(object.HeapType)}, {base, typ.Is(object.Subclassable)},
 		{abstract, typ.Is(object.Abstract)}, {matchesSelf, typ.Is(object.MatchesSelf)},
