@@ -43,7 +43,7 @@ var latin1 = func() *[256]Str {
 		start := len(text)
 		text = wtf8.Append(text, rune(r))
 		s := unsafe.String(&text[start], len(text)-start)
-		table[r] = Str{Header: Header{StrType.instances}, s: s, length: 1, hash: HashString(s)}
+		table[r] = Str{Header: Header{StrType.instances}, s: s, length: 1, hash: hashText(s)}
 	}
 	return table
 }()
@@ -171,7 +171,7 @@ func (s *Str) Hash() int64 {
 
 func (s *Str) computeHash() int64 {
 	if s.length > 0 {
-		s.hash = HashString(s.s)
+		s.hash = hashText(s.s)
 	}
 	return s.hash
 }

@@ -2,7 +2,7 @@ package datetime
 
 import (
 	"cmp"
-	"math/bits"
+	"encoding/binary"
 
 	"github.com/krait/krait/internal/civil"
 	"github.com/krait/krait/internal/object"
@@ -378,6 +378,7 @@ func (m *moment) dependsOnFold(t *object.Thread) (bool, error) {
 func hashMoment(t *object.Thread, self object.Value) (int64, error) {
 	m := momentOf(self)
 	offset, _, err := m.withFold(false).offset(t, nameUTCOffset)
-	hi, lo := bits.Mul64(uint64(m.instant()-offset), 0x9e3779b97f4a7c15)
-	return int64((hi ^ lo) >> 1), err
+	var instant [8]byte
+	binary.LittleEndian.PutUint64(instant[:], uint64(m.instant()-offset))
+	return object.HashString(object.View(instant[:])), err
 }

@@ -83,7 +83,7 @@ func describeLanguage(m *object.Module) {
 	m.Set("float_repr_style", text("short"))
 	m.Set("float_info", floatInfo.Make(object.Float(math.MaxFloat64), n(1024), n(308), object.Float(0x1p-1022), n(-1021), n(-307), n(15), n(53), object.Float(0x1p-52), n(2), n(1)))
 	m.Set("int_info", intInfo.Make(n(30), n(4), n(object.DefaultMaxStrDigits), n(minStrDigits)))
-	m.Set("hash_info", hashInfo.Make(n(64), n(1<<61-1), n(314159), n(0), n(1000003), text("krait"), n(64), n(64), n(0)))
+	m.Set("hash_info", hashInfo.Make(n(64), n(1<<61-1), n(314159), n(0), n(1000003), text("siphash13"), n(64), n(128), n(0)))
 	m.Set("thread_info", threadInfo.Make(text("pthread"), object.None, object.None))
 
 	implementation := namespace.New()

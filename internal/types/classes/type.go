@@ -305,6 +305,9 @@ func typeAnnotations(t *object.Thread, typ *object.Type) (object.Value, error) {
 }
 
 func basicSize(typ *object.Type) int {
+	if typ.IsSubtype(object.IntType) {
+		return 24 // what int.__sizeof__ adds its digits to
+	}
 	return int(typ.Layout.Size()) + typ.NumSlots*object.ValueSize
 }
 
@@ -313,7 +316,7 @@ func itemSize(typ *object.Type) int {
 	case object.KindTuple:
 		return object.ValueSize
 	case object.KindInt, object.KindBool:
-		return 8
+		return 4 // the digit that sys.int_info describes
 	case object.KindBytes:
 		return 1
 	}
