@@ -9,8 +9,9 @@ PROGRAMS ?= 100000
 
 .PHONY: build test test-native test-arm64 test-runtime lint lint-python fuzz
 
+# Without cgo the executable is static, and starts sooner.
 build:
-	go build -o bin/krait ./cmd/krait
+	CGO_ENABLED=0 go build -o bin/krait ./cmd/krait
 	GOOS=linux GOARCH=arm64 go build -o bin/krait-arm64 ./cmd/krait
 
 test:

@@ -4,16 +4,19 @@ package main
 import (
 	"archive/zip"
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	ossignal "os/signal"
 	"path/filepath"
 	"syscall"
 
 	"github.com/krait/krait/internal/engine"
 	"github.com/krait/krait/internal/host"
 	"github.com/krait/krait/internal/modules/signal"
+	"github.com/krait/krait/internal/stdlib"
 	"github.com/krait/krait/internal/types/exceptions"
 )
 
@@ -46,6 +49,8 @@ func run(args []string) int {
 	case showVersion:
 		fmt.Printf("Python 3.13.0 (krait %s)\n", host.Version)
 		return 0
+	case installStdlib:
+		return install(c.target)
 	}
 	if err := c.readEnvironment(); err != nil {
 		return fail(statusFailed, "%v", err)
@@ -70,6 +75,17 @@ func run(args []string) int {
 		return statusUnflushed
 	}
 	return status
+}
+
+func install(archive string) int {
+	ctx, stop := ossignal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+	folder, err := stdlib.Pinned.Install(ctx, archive, os.Stderr)
+	if err != nil {
+		return fail(statusFailed, "cannot install the standard library: %v", err)
+	}
+	fmt.Println("The standard library is in", folder)
+	return 0
 }
 
 func fail(status int, format string, args ...any) int {

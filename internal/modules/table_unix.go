@@ -8,12 +8,14 @@ import (
 	"github.com/krait/krait/internal/modules/fcntl"
 	"github.com/krait/krait/internal/modules/posix"
 	"github.com/krait/krait/internal/modules/selects"
+	"github.com/krait/krait/internal/modules/socket"
 	"github.com/krait/krait/internal/modules/sysconfig"
 )
 
 func init() {
 	Table = append(Table, []Entry{
 		{"_posixsubprocess", posix.InitSubprocess},
+		{"_socket", socket.Init},
 		{sysconfig.DataName, sysconfig.Init},
 		{"errno", errno.Init},
 		{"fcntl", fcntl.Init},
@@ -22,5 +24,6 @@ func init() {
 		{"pwd", accounts.InitUsers},
 		{"resource", fcntl.InitResource},
 		{"select", selects.Init},
+		{"termios", fcntl.InitTermios},
 	}...)
 }
