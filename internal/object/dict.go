@@ -394,8 +394,7 @@ func (d *Dict) DeleteStr(key *Str) Value {
 	return Nil
 }
 
-// DeleteAt removes the entry at position i and returns its value. The last entry is never a
-// deleted one.
+// DeleteAt removes the entry at position i and returns its value.
 func (d *Dict) DeleteAt(i int) Value {
 	e := d.entries[i]
 	if d.index != nil {
@@ -403,9 +402,6 @@ func (d *Dict) DeleteAt(i int) Value {
 	}
 	d.entries[i] = Entry{Hash: noHash}
 	d.used--
-	for n := len(d.entries); n > 0 && d.entries[n-1].Key.p == nil; n-- {
-		d.entries = d.entries[:n-1]
-	}
 	if d.bindings != nil {
 		d.moved(e.Key, nil)
 	}
@@ -437,7 +433,7 @@ func (d *Dict) Copy() *Dict {
 
 // fillFrom gives an empty dict without bindings the items of another, which has some.
 func (d *Dict) fillFrom(other *Dict) {
-	d.used = other.used
+	d.entries, d.used = d.entries[:0], other.used
 	switch {
 	case d.index == nil && cap(d.entries) >= other.used:
 		for i := range other.entries {

@@ -9,11 +9,20 @@ func (d *Dict) First() int {
 		return 0
 	}
 	i := int(d.entries[0].Value.n)
-	for d.entries[i].Key.p == nil {
+	for i < len(d.entries) && d.entries[i].Key.p == nil {
 		i++
 	}
 	d.entries[0].Value.n = uint64(i)
 	return i
+}
+
+// Last returns the position of the newest entry of a dict that has one, and drops the deleted
+// entries after it.
+func (d *Dict) Last() int {
+	for d.entries[len(d.entries)-1].Key.p == nil {
+		d.entries = d.entries[:len(d.entries)-1]
+	}
+	return len(d.entries) - 1
 }
 
 // MoveToEnd makes the entry at position i the newest.
@@ -49,9 +58,6 @@ func (d *Dict) MoveToFront(i int) {
 	}
 	d.entries[0].Value.n = uint64(first - 1)
 	d.move(i, first-1)
-	for d.entries[len(d.entries)-1].Key.p == nil {
-		d.entries = d.entries[:len(d.entries)-1]
-	}
 }
 
 // move puts an entry at an unused position.

@@ -46,7 +46,7 @@ func (t *Thread) numeric(op BinaryOp, a, b Value, skipLeft bool) (Value, error) 
 		right = nil
 	}
 	if left != nil && !skipLeft {
-		if right != nil && tb.Is(HeapType) && tb.IsSubtype(ta) && t.Lookup(tb, RightNames[op]) != t.Lookup(ta, RightNames[op]) {
+		if right != nil && tb.IsSubtype(ta) && t.Lookup(tb, RightNames[op]) != t.Lookup(ta, RightNames[op]) {
 			if v, err := right(t, a, b); !v.IsNotImplemented() {
 				return v, err
 			}

@@ -57,3 +57,11 @@ def unpack(v):
 
 for v in ([1, 2], "ab", (1,), [1, 2, 3], None, {1: 2, 3: 4}):
     attempt(lambda: unpack(v))
+
+renamed = {}
+renamed[0] = 0
+try:
+    for key in renamed:
+        renamed[key + 1] = renamed.pop(key)
+except RuntimeError as e:
+    print(e, renamed)

@@ -1,6 +1,8 @@
 package collections
 
 import (
+	"cmp"
+
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/types/containers"
 )
@@ -213,7 +215,7 @@ func moveToEnd(t *object.Thread, d *orderedDict, key object.Value, last bool) (o
 		return object.Nil, err
 	case i < 0:
 		return object.Nil, object.NewKeyError(key)
-	case last && i < len(d.Entries())-1:
+	case last && i < d.Last():
 		d.MoveToEnd(i)
 		d.changes++
 	case !last && i > d.First():
@@ -227,7 +229,7 @@ func popItem(_ *object.Thread, d *orderedDict, last bool) (object.Value, error) 
 	if d.Len() == 0 {
 		return object.Nil, object.KeyError.Exception("dictionary is empty")
 	}
-	i := len(d.Entries()) - 1
+	i := d.Last()
 	if !last {
 		i = d.First()
 	}
@@ -256,15 +258,22 @@ func compareOrdered(t *object.Thread, self, other object.Value, op object.Compar
 	if asDicts != object.Bool(op == object.Eq) || !other.HasType(orderedDictType) {
 		return asDicts, err
 	}
-	var orders [2]object.Value
-	for i, d := range [...]object.Value{self, other} {
-		keys := object.NewList()
-		for key := range d.Dict().All() {
-			keys.Append(key)
+	same, err := sameOrder(t, newOrderedIter(self, containers.Keys, 1), newOrderedIter(other, containers.Keys, 1))
+	return containers.Truth(same == (op == object.Eq), err)
+}
+
+// sameOrder reports whether two iterators yield equal keys.
+func sameOrder(t *object.Thread, a, b object.Value) (bool, error) {
+	for {
+		x, errX := t.Next(a)
+		y, errY := t.Next(b)
+		if x.IsNil() || y.IsNil() {
+			return x == y, cmp.Or(errX, errY)
 		}
-		orders[i] = keys.Value()
+		if equal, err := t.Equal(x, y); !equal {
+			return false, err
+		}
 	}
-	return t.Compare(orders[0], orders[1], op)
 }
 
 func newOrderedIter(dict object.Value, part containers.Part, step int) object.Value {

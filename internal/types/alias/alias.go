@@ -82,11 +82,15 @@ func init() {
 	}
 	unpackerType.Define(func(d *object.Definition) {
 		d.Methods(object.Fn1("__reduce__($self, /)", func(t *object.Thread, it *unpacker) (object.Value, error) {
+			iter, err := t.GetItem(t.CurrentBuiltins(), object.String("iter"))
+			if err != nil {
+				return object.Nil, err
+			}
 			source := object.EmptyTuple.Value()
 			if it.alias != nil {
 				source = it.alias.Value()
 			}
-			return object.TupleOf(t.Engine.Builtins.Get("iter").OrNone(), object.TupleOf(source)), nil
+			return object.TupleOf(iter, object.TupleOf(source)), nil
 		}))
 	})
 }

@@ -69,7 +69,7 @@ func defineDict(d *object.Definition) {
 			if d.Len() == 0 {
 				return object.Nil, object.KeyError.Exception("popitem(): dictionary is empty")
 			}
-			last := len(d.Entries()) - 1
+			last := d.Last()
 			key := d.Entries()[last].Key
 			return object.TupleOf(key, d.DeleteAt(last)), nil
 		}).WithDoc("Remove and return the newest (key, value) pair, or raise KeyError."),

@@ -2,6 +2,7 @@ package generators
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/types/alias"
@@ -29,19 +30,20 @@ func finalize(t *object.Thread, self object.Value) (object.Value, error) {
 
 // defineProtocol adds send, throw and close, which act on the generator that of finds.
 func defineProtocol(d *object.Definition, of func(self object.Value) *object.Generator) {
+	noun := strings.TrimSuffix(d.Type.Name, "_wrapper")
 	d.Methods(
 		object.Fn2("send($self, value, /)", func(t *object.Thread, self, v object.Value) (object.Value, error) {
 			return asMethod(t.Resume(of(self), v, nil))
-		}).WithDoc("Resume with a value, and return what is yielded next or raise StopIteration."),
+		}).WithDoc("Send a value into " + noun + ", and return what it yields next or raise StopIteration."),
 		object.Fn2("throw($self, /, *args)", func(t *object.Thread, self object.Value, args []object.Value) (object.Value, error) {
 			if err := checkThrow(t, "throw", args); err != nil {
 				return object.Nil, err
 			}
 			return asMethod(throw(t, of(self), true, args))
-		}).WithDoc("Resume with an exception, and return what is yielded next or raise StopIteration."),
+		}).WithDoc("Raise an exception in " + noun + ", and return what it yields next or raise StopIteration."),
 		object.Fn1("close($self, /)", func(t *object.Thread, self object.Value) (object.Value, error) {
 			return closeGenerator(t, of(self))
-		}).WithDoc("Resume with GeneratorExit."),
+		}).WithDoc("Raise GeneratorExit inside " + noun + "."),
 	)
 }
 

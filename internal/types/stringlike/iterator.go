@@ -52,7 +52,7 @@ func lengthHint(_ *object.Thread, it *object.SeqIter) (object.Value, error) {
 }
 
 func reduce(t *object.Thread, it *object.SeqIter) (object.Value, error) {
-	iter, err := t.GetAttrString(t.Engine.Builtins.Value(), "iter")
+	iter, err := t.GetItem(t.CurrentBuiltins(), object.String("iter"))
 	switch {
 	case err != nil:
 		return object.Nil, err
