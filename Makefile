@@ -38,11 +38,11 @@ lint-python:
 	ruff check --no-cache --ignore SIM905 --target-version py313 $(PYTHON_SOURCES)
 	for source in $(PYTHON_SOURCES); do mypy --python-version 3.13 --cache-dir /dev/null --disallow-untyped-defs $$source || exit 1; done
 
-fuzz: build
-	go run ./cmd/krait-fuzz -n $(PROGRAMS) -seed $$(date +%s) $(shell python3.13 -c "import sys; print(sys.executable)" 2>/dev/null) \
-		'bin/krait --jit=off' 'bin/krait --jit=auto' 'bin/krait --jit=always'
-	$(if $(shell command -v qemu-aarch64),go run ./cmd/krait-fuzz -n $$(($(PROGRAMS) / 20)) -seed $$(date +%s) 'bin/krait --jit=off' \
-		'qemu-aarch64 bin/krait-arm64 --jit=auto' 'qemu-aarch64 bin/krait-arm64 --jit=always')
+fuzz:
+	go build -o bin/krait-fuzz ./cmd/krait-fuzz
+	GOOS=linux GOARCH=arm64 go build -o bin/krait-fuzz-arm64 ./cmd/krait-fuzz
+	bin/krait-fuzz -n $(PROGRAMS) -seed $$(date +%s) $$(python3.13 -c 'import sys; print(sys.executable)') off auto always eager stressed
+	bin/krait-fuzz -n $$(($(PROGRAMS) / 20)) -seed $$(date +%s) off $(foreach tier,always eager stressed,'qemu-aarch64 bin/krait-fuzz-arm64 -serve $(tier)')
 	go test ./internal/codegen -run TestRandomPrograms -timeout 0 -programs $(PROGRAMS) -seed $$(date +%s)
 	@for package in $$(go list ./...); do \
 		for target in $$(go test -list '^Fuzz' $$package | grep '^Fuzz'); do \

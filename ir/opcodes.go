@@ -381,6 +381,7 @@ func (tr *translator) collection(in bytecode.Instruction) bool {
 		add(DictMerge).C = tr.peek(in.Arg + 3)
 	case bytecode.MapAdd:
 		v := tr.pop()
+		tr.refuseNil(v)
 		add(MapAdd).C = v
 	case bytecode.UnpackSequence:
 		slices.Reverse(tr.spread(tr.consume(Unpack, 1), in.Arg).List)

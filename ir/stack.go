@@ -52,6 +52,7 @@ func (tr *translator) popList(n int) []Operand {
 	for i := n - 1; i >= 0; i-- {
 		list[i] = tr.pop()
 	}
+	tr.refuseNil(list...)
 	return list
 }
 

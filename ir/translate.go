@@ -32,6 +32,7 @@ func Translate(t *object.Thread, code *object.Code, first Step) (p *Program, err
 	p.Instrs = make([]Instr, 0, len(tr.source)*5/8+2)
 	tr.translateAll()
 	tr.link()
+	p.checkBound()
 	return p, nil
 }
 
@@ -128,7 +129,11 @@ func (tr *translator) link() {
 // emit adds an instruction whose result is not wanted. The pointer is good until the next one.
 func (tr *translator) emit(op Op, operands ...Operand) *Instr {
 	p, abc := tr.program, [3]Operand{NoOperand, NoOperand, NoOperand}
-	copy(abc[:], operands)
+	for n, o := range operands {
+		if abc[n] = o; !op.takesNil(n) {
+			tr.refuseNil(o)
+		}
+	}
 	p.Instrs = append(p.Instrs, Instr{
 		Run: tr.first, Op: op, Dst: tr.spare, A: abc[0], B: abc[1], C: abc[2],
 		PC: int32(len(p.Instrs)), Offset: int32(tr.offset), handler: tr.points[tr.index].handler,

@@ -1,9 +1,10 @@
 // Command krait-fuzz runs generated programs on several Python engines, and saves a shrunk
 // script for each program on which they disagree.
 //
-//	krait-fuzz -n 1000 python3.13 'bin/krait --jit=off' 'bin/krait --jit=always' 'qemu-aarch64 bin/krait-arm64'
+//	krait-fuzz -n 1000 python3.13 off auto always eager stressed 'qemu-aarch64 bin/krait-arm64'
 //
-// Each argument is a command that reads a program from standard input. The first is the reference.
+// Each argument is one of fuzz.Tiers, or a command that reads a program from standard input.
+// The first is the reference.
 package main
 
 import (
@@ -28,11 +29,20 @@ func main() {
 	most := flag.Int("max", 5, "stop after this many mismatches")
 	shrink := flag.Duration("shrink", time.Minute, "how long to shrink each mismatch")
 	dir := flag.String("o", "bin/mismatches", "the `folder` for mismatches")
+	serve := flag.String("serve", "", "only run standard input, in this `tier`")
 	flag.Parse()
+	if *serve != "" {
+		if err := fuzz.Serve(*serve); err != nil {
+			log.Fatal(err)
+		}
+		return
+	}
 
 	var engines []fuzz.Engine
 	for _, command := range flag.Args() {
-		if words := strings.Fields(command); len(words) > 0 {
+		if _, ok := fuzz.Tiers[command]; ok {
+			engines = append(engines, fuzz.Engine{os.Args[0], "-serve", command})
+		} else if words := strings.Fields(command); len(words) > 0 {
 			engines = append(engines, words)
 		}
 	}

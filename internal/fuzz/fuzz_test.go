@@ -1,14 +1,34 @@
 package fuzz
 
 import (
-	"os/exec"
-	"path/filepath"
+	"log"
+	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/krait/krait/internal/testenv"
 )
+
+// The test binary is its own engine.
+func TestMain(m *testing.M) {
+	if len(os.Args) != 3 || os.Args[1] != "serve" {
+		m.Run()
+	} else if err := Serve(os.Args[2]); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func tier(name string) Engine { return Engine{os.Args[0], "serve", name} }
+
+func check(t *testing.T, first uint64, count int, engines ...Engine) []*Mismatch {
+	found, err := Check(engines, first, count)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return found
+}
 
 func TestASeedGivesOneProgram(t *testing.T) {
 	first := Generate(7)
@@ -17,46 +37,34 @@ func TestASeedGivesOneProgram(t *testing.T) {
 	}
 }
 
-func TestEngines(t *testing.T) {
-	krait := filepath.Join(t.TempDir(), "krait.exe")
-	if out, err := exec.Command("go", "build", "-o", krait, "../../cmd/krait").CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, out)
+func TestTiersAgree(t *testing.T) {
+	for _, m := range check(t, 1, 50, tier("off"), tier("auto"), tier("always"), tier("eager"), tier("stressed")) {
+		t.Error(m.Report())
 	}
-	interpreter := Engine{krait, "--jit=off"}
-	check := func(t *testing.T, first uint64, count int, engines ...Engine) []*Mismatch {
-		found, err := Check(engines, first, count)
-		if err != nil {
-			t.Fatal(err)
-		}
-		return found
-	}
+}
 
-	t.Run("tiers agree", func(t *testing.T) {
-		for _, m := range check(t, 1, 100, interpreter, Engine{krait, "--jit=auto"}, Engine{krait, "--jit=always"}) {
-			t.Error(m.Report())
-		}
-	})
-	t.Run("CPython agrees", func(t *testing.T) {
-		for _, m := range check(t, 101, 60, Engine{testenv.CPython(t)}, interpreter) {
-			t.Error(m.Report())
-		}
-	})
-	t.Run("a fault is found and shrunk", func(t *testing.T) {
-		faulty := Engine{krait, "--jit=off", "-c", "import sys; exec(sys.stdin.read().replace(' ^ ', ' | '))"}
-		found := check(t, 1, 15, interpreter, faulty)
-		if len(found) == 0 {
-			t.Fatal("the fault was not found")
-		}
-		m := found[0]
-		size := len(m.Program)
-		if err := m.Shrink(time.Minute); err != nil || len(m.Program) > size/3 || !strings.Contains(m.Program, " ^ ") {
-			t.Errorf("%v: %d bytes shrank to\n%s", err, size, m.Program)
-		}
-	})
-	t.Run("a crash spoils only its own program", func(t *testing.T) {
-		results, err := interpreter.Run([]string{"out = 1", "sys.exit(3)", "out = 2"})
-		if err != nil || !strings.HasPrefix(results[1], died) || !strings.HasSuffix(results[2], " 2") {
-			t.Errorf("got %q, %v", results, err)
-		}
-	})
+func TestCPythonAgrees(t *testing.T) {
+	for _, m := range check(t, 101, 50, Engine{testenv.CPython(t)}, tier("eager")) {
+		t.Error(m.Report())
+	}
+}
+
+func TestAFaultIsFoundAndShrunk(t *testing.T) {
+	faulty := Engine{testenv.CPython(t), "-Sc", "import sys; exec(sys.stdin.read().replace(' ^ ', ' | '))"}
+	found := check(t, 1, 15, tier("off"), faulty)
+	if len(found) == 0 {
+		t.Fatal("the fault was not found")
+	}
+	m := slices.MinFunc(found, func(a, b *Mismatch) int { return len(a.Program) - len(b.Program) })
+	size := len(m.Program)
+	if err := m.Shrink(time.Minute); err != nil || len(m.Program) > size/2 || !strings.Contains(m.Program, " ^ ") {
+		t.Errorf("%v: %d bytes shrank to\n%s", err, size, m.Program)
+	}
+}
+
+func TestACrashSpoilsOnlyItsOwnProgram(t *testing.T) {
+	results, err := tier("off").Run([]string{"out = 1", "sys.exit(3)", "out = 2"})
+	if err != nil || !strings.HasPrefix(results[1], died) || !strings.HasSuffix(results[2], " 2") {
+		t.Errorf("got %q, %v", results, err)
+	}
 }

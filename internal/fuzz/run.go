@@ -65,7 +65,15 @@ func (e Engine) Run(programs []string) ([]string, error) {
 		lines := strings.Split(string(out), "\n")
 		lines = lines[:min(len(lines)-1, len(rest))]
 		if len(lines) == len(rest) && err != nil {
-			lines = lines[:len(lines)-1]
+			// The engine complained only at its end, so any of the programs may be the cause.
+			if lines = nil; len(rest) > 1 {
+				half, err := e.Run(rest[:len(rest)/2])
+				if err != nil {
+					return nil, err
+				}
+				results = append(results, half...)
+				continue
+			}
 		}
 		if results = append(results, lines...); len(lines) < len(rest) {
 			complaint, _, _ := strings.Cut(stderr.String(), "\n")

@@ -77,7 +77,7 @@ func hashCode(t *object.Thread, self object.Value) (int64, error) {
 		return 0, err
 	}
 	return t.Hash(object.TupleOf(object.String(c.Name), consts.Value(), blob(c.Code.Code), blob(c.LineTable),
-		object.Int(c.FirstLine), object.Int(c.ArgCount), object.Int(c.Flags), names(t, c.Names), names(t, c.LocalsPlusNames)))
+		object.Int(c.FirstLine), object.Int(c.ArgCount), object.Int(c.PosOnlyArgCount), object.Int(c.KwOnlyArgCount), object.Int(c.Flags), names(t, c.Names), names(t, c.LocalsPlusNames)))
 }
 
 // sameConstant reports whether one constant could stand for the other: 1 is not 1.0, and 0.0 is not -0.0.
