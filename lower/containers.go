@@ -122,16 +122,17 @@ func (b *builder) lowerGetItem() {
 	if b.kinds(key, in.Seen[1])&ir.Int != 0 {
 		wanted |= sequences
 	}
-	if b.kinds(container, in.Seen[0])&ir.Unicode != 0 {
-		wanted &^= ir.Str
-	}
 	b.dispatchOr(container, in.Seen[0], wanted, func(container val, kind ir.Kinds) {
 		if kind == ir.Dict {
 			b.dictItem(container, key)
 			return
 		}
 		b.dispatch(b.get(in.B), in.Seen[1], ir.Int, func(key val, _ ir.Kinds) {
-			b.give(b.item(container, kind, b.position(key, b.length(container, kind))))
+			if i := b.position(key, b.length(container, kind)); kind&ir.Unicode != 0 {
+				b.giveCharAt(container, i)
+			} else {
+				b.give(b.item(container, kind, i))
+			}
 		})
 	}, func() { b.methodOrGeneral(nameGetItem, object.AwaitValue, container, key) })
 }

@@ -34,7 +34,14 @@ func (b *builder) setDictItem(dict, key, v val) { b.give(b.callDict(dictSetHelpe
 
 func (b *builder) lowerContains() {
 	container, key := b.get(b.in.A), b.get(b.in.B)
-	b.dispatchOr(container, b.in.Seen[0], ir.Dict, func(dict val, _ ir.Kinds) {
-		b.complete(b.callDict(dictContainsHelper, dict, key))
+	if b.amongConstantStrs(container, key) {
+		return
+	}
+	b.dispatchOr(container, b.in.Seen[0], ir.Dict|ir.Str, func(container val, kind ir.Kinds) {
+		if kind == ir.Dict {
+			b.complete(b.callDict(dictContainsHelper, container, key))
+		} else {
+			b.strContains(container)
+		}
 	}, func() { b.methodOrGeneral(nameContains, object.AwaitOperator, container, key) })
 }

@@ -54,6 +54,7 @@ func declareIntrinsics() {
 			return b.op(ssa.Sqrt, x, nil)
 		})},
 	}
+	declareStrIntrinsics()
 	for name, f := range map[string]func(float64) float64{
 		"sin": libm.Sin, "cos": libm.Cos, "tan": libm.Tan, "asin": libm.Asin, "acos": libm.Acos, "atan": libm.Atan,
 		"exp": libm.Exp, "log": libm.Log, "log2": libm.Log2, "log10": libm.Log10, "tanh": libm.Tanh,

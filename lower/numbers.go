@@ -20,6 +20,8 @@ func (b *builder) lowerBinary() {
 	xs, ys := b.kinds(x, in.Seen[0]), b.kinds(y, in.Seen[1])
 	switch {
 	case b.foldBinary(op, x, y):
+	case op == object.Add && xs&ir.Str != 0 && ys&ir.Str != 0:
+		b.concatStrs()
 	case xs == ir.Instance:
 		b.operatorMethod(op, x, y)
 	case (xs|ys|in.Seen[2])&(ir.Wide|ir.Big) != 0 && xs.Within(ir.AnyInt) && ys.Within(ir.AnyInt):

@@ -236,18 +236,23 @@ func (b *builder) general() {
 	case in.Op.Has(ir.OwnFrame) && b.act.caller != nil:
 		b.leaveTo(RareCase)
 	case in.Op.Has(ir.Variadic):
-		b.complete(b.callGo(h, append(words(pointer(b, in)), b.inMemory(b.getAll(in.List))...)...))
+		b.completeTyped(b.callGo(h, append(words(pointer(b, in)), b.inMemory(b.getAll(in.List))...)...))
 	default:
-		v := b.callGo(h, append(words(pointer(b, in)), b.boxAll(b.get(in.A), b.get(in.B), b.get(in.C))...)...)
-		if typ := resultTypes[in.Op]; typ != nil {
-			v = b.heap(v.p, typ)
-		}
-		b.complete(v)
+		b.completeTyped(b.callGo(h, append(words(pointer(b, in)), b.boxAll(b.get(in.A), b.get(in.B), b.get(in.C))...)...))
 	}
+}
+
+// completeTyped is complete that adds what the op says of its result's type.
+func (b *builder) completeTyped(v val) {
+	if typ := resultTypes[b.in.Op]; typ != nil {
+		v = b.heap(v.p, typ)
+	}
+	b.complete(v)
 }
 
 var resultTypes = [ir.NumOps]*object.Type{
 	ir.BuildTuple: object.TupleType, ir.BuildList: object.ListType, ir.MakeFunction: object.FunctionType, ir.MakeCell: object.CellType,
+	ir.Interpolate: object.StrType,
 }
 
 // lower compiles the instruction in hand.
@@ -308,6 +313,10 @@ func (b *builder) speculate() {
 		b.lowerGetItem()
 	case ir.SetItem:
 		b.lowerSetItem()
+	case ir.GetSlice:
+		b.lowerGetSlice()
+	case ir.Field:
+		b.lowerField()
 	case ir.GetLen:
 		b.giveLength(b.get(in.A), in.Seen[0])
 	case ir.Unpack:

@@ -94,9 +94,20 @@ func checkName(name string) error {
 	return nil
 }
 
+// checkNames refuses names that cannot be right and, if asked to, any that is unknown but not yet needed.
+func checkNames(t *object.Thread, name, errors string) error {
+	err := checkName(errors)
+	if err == nil && t.Engine.CheckCodecNames {
+		if _, err = LookupError(t, errors); err == nil && Native(name) == "" {
+			_, err = Lookup(t, name)
+		}
+	}
+	return err
+}
+
 // Encode implements s.encode(name, errors).
 func Encode(t *object.Thread, s *object.Str, name, errors string) (object.Value, error) {
-	err := checkName(errors)
+	err := checkNames(t, name, errors)
 	if err != nil {
 		return object.Nil, err
 	}
@@ -147,7 +158,7 @@ func Decode(t *object.Thread, v object.Value, name, errors string) (*object.Str,
 
 // DecodeString is Decode for bytes in a Go string, which the result may share.
 func DecodeString(t *object.Thread, data, name, errors string) (*object.Str, error) {
-	err := checkName(errors)
+	err := checkNames(t, name, errors)
 	if err != nil || data == "" {
 		return object.EmptyStr, err
 	}

@@ -41,6 +41,7 @@ func New(o Options) (*Engine, error) {
 	core := object.NewEngine()
 	t := core.Main
 	*host.ConfigOf(t) = o.Config
+	core.CheckCodecNames, core.WarnOfBytes = o.DevMode, o.BytesWarning > 0
 	object.State[codes.Settings](t).Optimize = o.Optimize
 	if o.MaxStrDigits != nil {
 		core.MaxStrDigits = *o.MaxStrDigits

@@ -15,9 +15,12 @@ type Engine struct {
 	Builtins, Sys *Module
 	Modules       *Dict // the original sys.modules
 	Main          *Thread
-	MaxStrDigits  int           // of an int that is converted from or to decimal text; zero means any number
-	Scratch       [1024]byte    // for Go code that runs no Python code while it uses it
-	Plans         fmtplan.Cache // of the format templates that are known only at run time
+	MaxStrDigits  int // of an int that is converted from or to decimal text; zero means any number
+	// CheckCodecNames and WarnOfBytes are the checks that -X dev and -b ask of str and bytes.
+	CheckCodecNames, WarnOfBytes bool
+
+	Scratch [1024]byte    // for Go code that runs no Python code while it uses it
+	Plans   fmtplan.Cache // of the format templates that are known only at run time
 
 	lock           engineLock
 	lastIdent      int64

@@ -277,6 +277,13 @@ func (t *Thread) Each(iterable Value, visit func(Value) error) error {
 			}
 		}
 		return nil
+	case KindBytes:
+		for _, b := range As[Bytes](iterable).Data() {
+			if err := visit(Int(b)); err != nil {
+				return err
+			}
+		}
+		return nil
 	}
 	it, err := t.Iter(iterable)
 	for err == nil {

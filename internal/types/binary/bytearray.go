@@ -22,7 +22,7 @@ func init() {
 		return object.New[object.ByteArray](cls.AsType()).Value(), nil
 	}
 	typ.Init = object.Fn4("bytearray($self, /, source=?, encoding=?, errors=?)", initByteArray).Call
-	typ.Repr, typ.Str = reprByteArray, reprByteArray
+	typ.Repr = reprByteArray
 	typ.SetItem, typ.InPlaceConcat, typ.InPlaceRepeat = setItem, concatInPlace, repeatInPlace
 	typ.Buffer = func(_ *object.Thread, self object.Value) (object.Buffer, error) {
 		b := self.ByteArray()
@@ -67,6 +67,13 @@ func none(err error) (object.Value, error) {
 func initByteArray(t *object.Thread, b *object.ByteArray, source object.Value, codec, errors *object.Str) (object.Value, error) {
 	if err := splice(t, b, 0, len(b.Data), nil); err != nil {
 		return object.Nil, err
+	}
+	if codec == nil && errors == nil && !source.IsNil() && source.Type().Next != nil && source.Type().Index == nil && source.Type().Buffer == nil {
+		// An iterator can watch the array grow.
+		return none(t.Each(source, func(item object.Value) error {
+			_, err := appendByte(t, b, item)
+			return err
+		}))
 	}
 	data, err := contentFrom(t, "bytearray", source, codec, errors)
 	if err == nil && len(data) > 0 {

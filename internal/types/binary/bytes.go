@@ -24,7 +24,6 @@ func init() {
 		var room [128]byte
 		return object.StrFromBytes(strs.AppendBytesRepr(room[:0], self.Bytes().String())).Value(), nil
 	}
-	typ.Str = typ.Repr
 	typ.Hash = func(_ *object.Thread, self object.Value) (int64, error) { return self.Bytes().Hash(), nil }
 	typ.Buffer = func(_ *object.Thread, self object.Value) (object.Buffer, error) {
 		return object.Buffer{Data: self.Bytes().Data(), ReadOnly: true}, nil
@@ -44,6 +43,14 @@ func init() {
 
 // setCommonSlots gives a type what bytes and bytearray have in common.
 func setCommonSlots(typ, iterator *object.Type) {
+	typ.Str = func(t *object.Thread, self object.Value) (object.Value, error) {
+		if t.Engine.WarnOfBytes {
+			if err := t.Warn(object.BytesWarning, "str() on a "+typ.Name+" instance"); err != nil {
+				return object.Nil, err
+			}
+		}
+		return typ.Repr(t, self)
+	}
 	typ.Len, typ.Repeat = stringlike.Len, stringlike.Repeat
 	typ.Compare, typ.Concat, typ.GetItem, typ.Contains = compare, concat, getItem, contains
 	typ.Iter = func(_ *object.Thread, self object.Value) (object.Value, error) {
@@ -187,6 +194,11 @@ func copyBuffer(t *object.Thread, source object.Value) ([]byte, error) {
 
 func compare(t *object.Thread, self, other object.Value, op object.CompareOp) (object.Value, error) {
 	if other.Kind() != object.KindBytes && (self.Kind() == object.KindBytes || other.Type().Buffer == nil) {
+		if t.Engine.WarnOfBytes && (op == object.Eq || op == object.Ne) {
+			if err := warnOfComparison(t, self, other); err != nil {
+				return object.Nil, err
+			}
+		}
 		return object.NotImplemented, nil
 	}
 	var right string
@@ -201,6 +213,18 @@ func compare(t *object.Thread, self, other object.Value, op object.CompareOp) (o
 		return object.Bool(stringlike.Content(self) == right == (op == object.Eq)), nil
 	}
 	return object.Bool(op.Holds(strings.Compare(stringlike.Content(self), right))), nil
+}
+
+func warnOfComparison(t *object.Thread, self, other object.Value) error {
+	switch isBytes := self.Kind() == object.KindBytes; {
+	case isBytes && other.Kind() == object.KindStr:
+		return t.Warn(object.BytesWarning, "Comparison between bytes and string")
+	case isBytes && other.IsInt():
+		return t.Warn(object.BytesWarning, "Comparison between bytes and int")
+	case other.Kind() == object.KindStr:
+		return t.Warn(object.BytesWarning, "Comparison between bytearray and string")
+	}
+	return nil
 }
 
 func addend(t *object.Thread, self, other object.Value) ([]byte, error) {

@@ -91,6 +91,13 @@ func sum(t *object.Thread, iterable, start object.Value) (object.Value, error) {
 		return object.Nil, object.TypeError.Exception("sum() can't sum bytearray [use b''.join(seq) instead]")
 	}
 	s := StartSum(start)
+	if iterable.Exact() == object.KindBytes && s.phase == summingInts {
+		total := 0
+		for _, b := range iterable.Bytes().Data() {
+			total += int(b)
+		}
+		return t.Binary(object.Add, start, object.Int(total))
+	}
 	if l := iterable.List(); iterable.Exact() == object.KindList && l.Tag() != nil {
 		for i := s.addBare(l); i < l.Len(); i++ {
 			if err := s.Add(t, l.At(i)); err != nil {

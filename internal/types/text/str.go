@@ -22,6 +22,9 @@ func init() {
 		if len(args) == 1 && kw == nil && cls == object.StrType.Value() {
 			return valueOf(t.Str(args[0]))
 		}
+		if given := len(args) - kw.Len(); given > 3 {
+			return object.Nil, object.TypeError.Errorf("str expected at most 3 arguments, got %d", given)
+		}
 		return general(t, cls, args, kw)
 	}
 	typ.Repr, typ.Compare, typ.Concat, typ.GetItem, typ.Contains, typ.Iter = repr, compare, concat, getItem, contains, iterate
