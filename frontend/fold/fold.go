@@ -156,8 +156,14 @@ func (f *folder) keywords(list []*ast.Keyword) {
 
 func (f *folder) typeParams(list []ast.TypeParam) {
 	for _, param := range list {
-		if p, ok := param.(*ast.TypeVar); ok {
+		switch p := param.(type) {
+		case *ast.TypeVar:
 			f.fold(&p.Bound)
+			f.fold(&p.DefaultValue)
+		case *ast.ParamSpec:
+			f.fold(&p.DefaultValue)
+		case *ast.TypeVarTuple:
+			f.fold(&p.DefaultValue)
 		}
 	}
 }

@@ -120,6 +120,13 @@ func (im *importer) start(t *object.Thread) error {
 }
 
 func (im *importer) installMachinery(t *object.Thread) (err error) {
+	// The machinery loads late, so a program may have blocked the modules that it needs.
+	for _, name := range []string{"_thread", "_warnings", "_weakref"} {
+		if modules := t.Engine.Modules; modules.GetString(name).IsNone() {
+			modules.DeleteStr(t.Intern(name))
+			defer modules.SetString(name, object.None)
+		}
+	}
 	if im.bootstrap, err = im.loadFrozen(t, "_frozen_importlib", "importlib/_bootstrap.py"); err != nil {
 		return err
 	}

@@ -9,8 +9,13 @@ type Bytes struct {
 	hash int64
 }
 
+var emptyBytes = &Bytes{Header: Header{BytesType.instances}}
+
 // BytesFromString returns the bytes object with the content s.
 func BytesFromString(s string) Value {
+	if s == "" {
+		return emptyBytes.Value()
+	}
 	return (&Bytes{Header: Header{BytesType.instances}, s: s}).Value()
 }
 

@@ -1,8 +1,6 @@
 package csv
 
 import (
-	"strings"
-
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/wtf8"
 )
@@ -90,10 +88,13 @@ func (r *reader) next(t *object.Thread) (object.Value, error) {
 // parse takes in a line, and reports whether it ends the record.
 func (r *reader) parse(t *object.Thread, line string) (done bool, err error) {
 	d := r.dialect
-	if r.state == beforeField && strings.Trim(line, "\r\n") == "" {
+	if r.state == beforeField && onlyBreaks(line) {
 		return true, nil
 	}
 	for line != "" && err == nil {
+		if r.state == beforeField && line[0] != ' ' && !r.special[line[0]] {
+			r.state = inField
+		}
 		if r.state == inField || r.state == inQuotes {
 			var plain string
 			plain, line = r.special.cut(line)
@@ -117,7 +118,7 @@ func (r *reader) parse(t *object.Thread, line string) (done bool, err error) {
 			}
 		case state == inQuotes, state == afterQuotedEscape, state == afterQuote && c == r.quote:
 			r.add(char, inQuotes)
-		case isBreak && strings.Trim(line, "\r\n") != "":
+		case isBreak && !onlyBreaks(line):
 			err = errorType.Exception("new-line character seen in unquoted field - do you need to open the file with newline=''?")
 		case isBreak:
 			return true, r.endField(t)
@@ -145,6 +146,15 @@ func (r *reader) parse(t *object.Thread, line string) (done bool, err error) {
 		return true, r.endField(t)
 	}
 	return false, r.checkLength()
+}
+
+func onlyBreaks(s string) bool {
+	for i := range len(s) {
+		if s[i] != '\n' && s[i] != '\r' {
+			return false
+		}
+	}
+	return true
 }
 
 func (r *reader) add(char string, next state) { r.field, r.state = append(r.field, char...), next }

@@ -234,6 +234,9 @@ func (w *writer) newLine(change int) {
 
 // beginItem writes what comes before item number i.
 func (w *writer) beginItem(i int) {
+	if len(w.out) > cap(w.out)/8*7 {
+		w.out = slices.Grow(w.out, 2*len(w.out)) // Left to itself, append copies large outputs many times.
+	}
 	if i == 0 {
 		w.newLine(1)
 	} else {
