@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/krait/krait/internal/encoding"
 	"github.com/krait/krait/internal/modules/time"
 	"github.com/krait/krait/internal/object"
 )
@@ -158,10 +159,7 @@ func strftime(t *object.Thread, m *moment, format string) (object.Value, error) 
 			rewritten, err = m.appendOffset(t, rewritten, ":")
 			used = 3
 		case format[1] == 'Z':
-			var name object.Value
-			if name, err = zoneName(t, m); err == nil && !name.IsNone() {
-				rewritten = append(rewritten, strings.ReplaceAll(name.Str().String(), "%", "%%")...)
-			}
+			rewritten, err = m.appendZoneName(t, rewritten)
 		default:
 			rewritten = append(rewritten, format[:2]...)
 		}
@@ -172,4 +170,20 @@ func strftime(t *object.Thread, m *moment, format string) (object.Value, error) 
 	}
 	tm := m.civil()
 	return time.Format(&tm, object.View(rewritten)), nil
+}
+
+// appendZoneName appends the name as part of a format.
+func (m *moment) appendZoneName(t *object.Thread, dst []byte) ([]byte, error) {
+	name, err := zoneName(t, m)
+	if err != nil || name.IsNone() {
+		return dst, err
+	}
+	if name, err = t.CallMethod(name, t.Intern("replace"), object.String("%"), object.String("%%")); err != nil {
+		return dst, err
+	}
+	if name.Str() == nil {
+		return dst, object.TypeError.Exception("tzname.replace() did not return a string")
+	}
+	_, err = encoding.Encode(t, name.Str(), "utf-8", "strict")
+	return append(dst, name.Str().String()...), err
 }

@@ -19,7 +19,9 @@ const constructorPrefix = "openssl_"
 func InitHashlib(t *object.Thread, m *object.Module) error {
 	names := object.NewList()
 	for i := range algorithms {
-		m.Functions(algorithms[i].constructor(constructorPrefix))
+		if a := &algorithms[i]; a.module != "" {
+			m.Functions(a.constructor(constructorPrefix))
+		}
 		names.Append(object.String(algorithms[i].name))
 	}
 	m.Types(hashType, shakeType, hmacType, unsupportedType)
