@@ -18,6 +18,10 @@ func loadAttr(in *instr, f *frame, t *thread) (*instr, *frame) {
 		*in.Dst.In(f) = *v.InlineSlot(r.Index)
 		return in.Next(), f
 	}
+	return loadByRule(in, f, t, v)
+}
+
+func loadByRule(in *instr, f *frame, t *thread, v value) (*instr, *frame) {
 	r := ruleFor(in, t, v)
 	attr := r.Peek(v)
 	if attr.IsNil() {
@@ -36,6 +40,14 @@ func loadAttr(in *instr, f *frame, t *thread) (*instr, *frame) {
 
 func loadMethod(in *instr, f *frame, t *thread) (*instr, *frame) {
 	self := in.Load(f, in.A)
+	if r := in.Rule; r != nil && r.Shape == self.Shape() && r.Kind == object.Bound && r.Holds() {
+		*in.List[0].In(f), *in.List[1].In(f) = r.Value, self
+		return in.Next(), f
+	}
+	return methodByRule(in, f, t, self)
+}
+
+func methodByRule(in *instr, f *frame, t *thread, self value) (*instr, *frame) {
 	r := ruleFor(in, t, self)
 	callee := r.Value
 	if r.Kind != object.Bound {
@@ -73,18 +85,23 @@ func loadSuper(in *instr, f *frame, t *thread) (*instr, *frame) {
 }
 
 func loadGlobal(in *instr, f *frame, t *thread) (*instr, *frame) {
-	if in.Binding != nil || bindGlobal(in, f) {
+	if in.Binding != nil {
 		v := *in.Binding.Slot
-		if v.IsNil() {
-			if in.Site == nil {
-				in.EnsureSite().Builtin = f.Code.Builtins.Binding(in.Name)
-			}
+		if v.IsNil() && in.Site != nil {
 			v = *in.Site.Builtin.Slot
 		}
 		if !v.IsNil() {
 			*in.Dst.In(f) = v
 			return in.Next(), f
 		}
+	}
+	return findGlobal(in, f, t)
+}
+
+// findGlobal fills the instruction's caches for the next time.
+func findGlobal(in *instr, f *frame, t *thread) (*instr, *frame) {
+	if bindGlobal(in, f) && in.Binding.Slot.IsNil() {
+		in.EnsureSite().Builtin = f.Code.Builtins.Binding(in.Name)
 	}
 	return evaluate(in, f, t)
 }

@@ -7,76 +7,103 @@ import (
 	"github.com/krait/krait/ir"
 )
 
-func call(in *instr, f *frame, t *thread) (*instr, *frame) {
-	callee, self := in.Load(f, in.A), in.Load(f, in.B)
+func watchCall(in *instr, f *frame, t *thread) (*instr, *frame) {
+	callee := in.Load(f, in.A)
 	if in.Site == nil || in.Site.Callee != callee.Head() {
 		in.SeeCallee(callee)
 	}
-	if self.IsNil() {
+	if in.Load(f, in.B).IsNil() {
 		in.Seen[1] |= ir.Absent
 	} else {
 		in.Seen[1] |= ir.Other
 	}
+	if callee.Kind() != object.KindFunction {
+		for i, o := range in.List {
+			in.Site.Arguments[min(i, 1)] |= ir.KindOf(in.Load(f, o))
+		}
+	}
+	return call(in, f, t)
+}
+
+// The steps on the way of a call make only tail calls, so that Go keeps their values in registers.
+func call(in *instr, f *frame, t *thread) (*instr, *frame) {
+	callee, self := in.Load(f, in.A), in.Load(f, in.B)
 	f.PC, f.Await = in.PC, object.AwaitValue
 	switch callee.Kind() {
+	case object.KindFunction:
+		return callFunction(in, f, t, object.As[object.Function](callee), self)
+	case object.KindBuiltin:
+		if builtin := object.As[object.Builtin](callee); self.IsNil() {
+			return callSpec(in, f, t, builtin.Spec, builtin.Self)
+		}
+	case object.KindMethodDescriptor:
+		if spec := object.As[object.MethodDescriptor](callee).Spec; !self.IsNil() && self.Type() == spec.Owner {
+			return callSpec(in, f, t, spec, self)
+		}
 	case object.KindMethod:
 		if m := object.As[object.Method](callee); self.IsNil() && m.Func.Kind() == object.KindFunction {
-			callee, self = m.Func, m.Self
+			return callFunction(in, f, t, object.As[object.Function](m.Func), m.Self)
 		}
 	case object.KindType:
-		if init := constructor(in, callee); init != nil && self.IsNil() {
-			callee, self = init.Value(), object.NewInstance(callee.AsType().InstanceShape()).Value()
-			f.Await = object.AwaitInit
+		if self.IsNil() && callee.AsType().Is(object.HeapType) {
+			return callClass(in, f, t, callee.AsType())
 		}
 	}
-	if callee.Kind() != object.KindFunction {
-		return callOther(in, f, t, callee, self)
-	}
+	return callOther(in, f, t)
+}
 
-	fn, first := object.As[object.Function](callee), 1
-	if self.IsNil() {
-		first = 0
+func callFunction(in *instr, f *frame, t *thread, fn *object.Function, self value) (*instr, *frame) {
+	code, given := fn.Code, len(in.List)
+	if !self.IsNil() {
+		given++
 	}
-	if fn.Code.Arity != first+len(in.List) || in.C != ir.NoOperand {
+	g := t.Room(f, fn)
+	if g == nil || in.C != ir.NoOperand || code.Arity != given && uint(code.Arity-given) > uint(fn.Defaults.Len()) {
 		return callBinding(in, f, t, fn, self)
 	}
-	g := t.TryPush(f, fn)
-	if g == nil {
-		return callBinding(in, f, t, fn, self)
-	}
+	g.Start(f, fn)
+	t.SetTop(g)
 	*g.Register(0) = self // there is always a register
-	for i, o := range in.List {
-		*g.Register(first + i) = in.Load(f, o)
+	r := given - len(in.List)
+	for _, o := range in.List {
+		*g.Register(r) = in.Load(f, o)
+		r++
 	}
-	for i := len(fn.Code.LocalsPlusNames) - 1; i >= first+len(in.List); i-- {
-		*g.Register(i) = value{}
+	for ; r < code.Arity; r++ {
+		*g.Register(r) = fn.Defaults.Items()[fn.Defaults.Len()-(code.Arity-r)]
+	}
+	for ; r < len(code.LocalsPlusNames); r++ {
+		*g.Register(r) = value{}
 	}
 	if f.Await == object.AwaitInit {
 		*in.Scratch().In(f) = self
 	}
-	return Start(t, g)
+	if code.Start.Heat >= -1 || code.Steps == nil || t.Interrupt.Load() != 0 {
+		return Start(t, g)
+	}
+	code.Start.Heat++
+	return ir.At(code, 0), g
 }
 
-// constructor returns the __init__ with which a class can be instantiated in place, or nil.
-func constructor(in *instr, class value) *object.Function {
-	c := in.Site.Constructor
-	if c == nil || c.Class.Value() != class || !c.Holds() {
-		c = ir.ConstructorOf(class.AsType())
+// callClass instantiates a plain class in place.
+func callClass(in *instr, f *frame, t *thread, class *object.Type) (*instr, *frame) {
+	c := in.EnsureSite().Constructor
+	if c == nil || c.Class != class || !c.Holds() {
+		c = ir.ConstructorOf(class)
 		in.Site.Constructor = c
 	}
-	return c.Init
-}
-
-func arguments(in *instr, f *frame, t *thread, first int) (args []value, mark int) {
-	args, mark = t.Reserve(first + len(in.List))
-	for i, o := range in.List {
-		args[first+i] = in.Load(f, o)
+	if c.Init == nil {
+		return callOther(in, f, t)
 	}
-	return args, mark
+	f.Await = object.AwaitInit
+	return callFunction(in, f, t, c.Init, object.NewInstance(class.InstanceShape()).Value())
 }
 
 func callBinding(in *instr, f *frame, t *thread, fn *object.Function, self value) (*instr, *frame) {
-	args, mark := arguments(in, f, t, 0)
+	args, mark := t.Reserve(len(in.List))
+	for i, o := range in.List {
+		args[i] = in.Load(f, o)
+	}
 	if f.Await == object.AwaitInit {
 		*in.Scratch().In(f) = self
 	}
@@ -87,18 +114,43 @@ func callBinding(in *instr, f *frame, t *thread, fn *object.Function, self value
 	return Start(t, g)
 }
 
-func callOther(in *instr, f *frame, t *thread, callee, self value) (*instr, *frame) {
-	args, mark := arguments(in, f, t, 1)
-	args[0] = self
-	for i, arg := range args[1:] {
-		in.Site.Arguments[min(i, 1)] |= ir.KindOf(arg)
+func callSpec(in *instr, f *frame, t *thread, spec *object.Spec, self value) (*instr, *frame) {
+	args, mark := t.Reserve(len(in.List))
+	for i, o := range in.List {
+		args[i] = in.Load(f, o)
 	}
-	v, err := ops.CallInGo(t, callee, args, in.Keywords())
+	v, err := spec.Call(t, self, args, in.Keywords())
 	if t.Unpin(mark); err != nil {
 		return Throw(t, err)
 	}
 	*in.Dst.In(f) = v
 	return in.Next(), f
+}
+
+func callOther(in *instr, f *frame, t *thread) (*instr, *frame) {
+	args, mark := t.Reserve(1 + len(in.List))
+	args[0] = in.Load(f, in.B)
+	for i, o := range in.List {
+		args[1+i] = in.Load(f, o)
+	}
+	v, err := ops.CallInGo(t, in.Load(f, in.A), args, in.Keywords())
+	if t.Unpin(mark); err != nil {
+		return Throw(t, err)
+	}
+	*in.Dst.In(f) = v
+	return in.Next(), f
+}
+
+// callSpecial calls the special method that stands for an instruction.
+func callSpecial(in *instr, f *frame, t *thread, method *object.Function, self value) (*instr, *frame) {
+	args := [...]value{in.Load(f, in.B), in.Load(f, in.C)}
+	switch in.Op {
+	case ir.Unary:
+		return enter(t, f, object.AwaitValue, method, self, nil, nil)
+	case ir.SetItem:
+		return enter(t, f, object.AwaitValue, method, self, args[:], nil)
+	}
+	return enter(t, f, object.AwaitOperator, method, self, args[:1], nil)
 }
 
 func callSpread(in *instr, f *frame, t *thread) (*instr, *frame) {
@@ -130,12 +182,19 @@ func enter(t *thread, f *frame, await object.Await, fn *object.Function, self va
 
 func returnValue(in *instr, f *frame, t *thread) (*instr, *frame) {
 	v, caller := in.Load(f, in.A), f.Back
-	if f.Flags == 0 && caller.Resume == 0 && caller.Await == object.AwaitValue {
-		if site := Current(caller); site.Op == ir.Call {
+	if f.Flags == 0 && caller.Resume == 0 {
+		site := Current(caller)
+		switch {
+		case caller.Await == object.AwaitInit && v.IsNone():
+			v = *site.Scratch().In(caller)
+		case site.Op == ir.Call && caller.Await == object.AwaitValue || site.Op == ir.LoadAttr:
+		case site.Op != ir.Binary || v.IsNotImplemented():
 			t.SetTop(caller)
-			*site.Dst.In(caller) = v
-			return site.Next(), caller
+			return Receive(t, v)
 		}
+		t.SetTop(caller)
+		*site.Dst.In(caller) = v
+		return site.Next(), caller
 	}
 	f.PC = in.PC
 	return Return(t, f, v)
@@ -209,6 +268,11 @@ func yield(in *instr, f *frame, t *thread) (*instr, *frame) {
 	}
 	flags, v := f.Flags, in.Load(f, in.A)
 	t.Suspend(f, &in.Site.Entry, int(in.Arg))
+	if consumer := t.Top(); flags&object.ReturnsToGo == 0 && consumer.Resume == 0 {
+		site := Current(consumer)
+		*site.Dst.In(consumer) = v
+		return site.Next(), consumer
+	}
 	return deliver(t, flags, v)
 }
 
@@ -231,7 +295,9 @@ func resume(in *instr, f *frame, t *thread, g *object.Generator, sent value) (*i
 
 func send(in *instr, f *frame, t *thread) (*instr, *frame) {
 	receiver, sent := in.Load(f, in.A), in.Load(f, in.B)
-	in.SeeShape(receiver)
+	if in.Watched {
+		in.SeeShape(receiver)
+	}
 	if g := receiver.Generator(); g != nil && g.Class() != object.AsyncGeneratorType {
 		if g.State == object.Suspended || g.State == object.Created && sent.IsNone() {
 			return resume(in, f, t, g, sent)

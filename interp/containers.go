@@ -117,46 +117,16 @@ func listAppend(in *instr, f *frame, t *thread) (*instr, *frame) {
 	return in.Next(), f
 }
 
-func forIter(in *instr, f *frame, t *thread) (*instr, *frame) {
-	it := *in.A.In(f)
-	if in.Site == nil || in.Site.Shape != it.Shape() {
-		in.SeeShape(it)
+func contains(in *instr, f *frame, t *thread) (*instr, *frame) {
+	container, item := in.Load(f, in.A), in.Load(f, in.B)
+	slot := container.Type().Contains
+	if in.Watched || slot == nil || container.Exact() == object.KindOther {
+		return observe(in, f, t)
 	}
-	var item value
-	switch it.Type() {
-	case object.RangeIterType:
-		r := object.As[object.RangeIter](it)
-		if r.Remaining <= 0 {
-			return in.Target, f
-		}
-		item = object.Int(r.Next)
-		r.Next += r.Step
-		r.Remaining--
-	case object.ListIterType:
-		s := object.As[object.SeqIter](it)
-		l := object.As[object.List](s.Seq.Value())
-		if l == nil || uint(s.Index) >= uint(l.Len()) {
-			s.Seq = nil
-			return in.Target, f
-		}
-		in.Seen[0] |= ir.KindOfList(l)
-		item = l.At(s.Index)
-		s.Index++
-	case object.EnumerateType:
-		in.SeeSources(object.As[object.Enumerate](it).Source)
-		return evaluate(in, f, t)
-	case object.ZipType:
-		in.SeeSources(object.As[object.Zip](it).Sources.Items()...)
-		return evaluate(in, f, t)
-	case object.GeneratorType:
-		in.Seen[1] |= ir.Generator
-		if g := object.As[object.Generator](it); g.State <= object.Suspended {
-			return resume(in, f, t, g, object.None)
-		}
-		return evaluate(in, f, t)
-	default:
-		return evaluate(in, f, t)
+	f.PC = in.PC
+	found, err := slot(t, container, item)
+	if err != nil {
+		return Throw(t, err)
 	}
-	*in.Dst.In(f) = item
-	return in.Next(), f
+	return decide(in, f, found), f
 }

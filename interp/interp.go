@@ -83,7 +83,8 @@ func Prepare(t *thread, code *object.Code) (*ir.Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	code.Program, code.Start.PC = p, -1
+	p.Install()
+	code.Start.PC = -1
 	tiers(t).Translated(t, p)
 	return p, nil
 }
@@ -91,10 +92,8 @@ func Prepare(t *thread, code *object.Code) (*ir.Program, error) {
 // Start begins a frame whose variables are set.
 func Start(t *thread, f *frame) (*instr, *frame) {
 	code := f.Code
-	p, ok := code.Program.(*ir.Program)
-	if !ok {
-		var err error
-		if p, err = Prepare(t, code); err != nil {
+	if code.Steps == nil {
+		if _, err := Prepare(t, code); err != nil {
 			return Leave(t, f, object.AsException(err))
 		}
 	}
@@ -109,7 +108,7 @@ func Start(t *thread, f *frame) (*instr, *frame) {
 			return Throw(t, err)
 		}
 	}
-	return &p.Instrs[0], f
+	return ir.At(code, 0), f
 }
 
 // Continue resumes a generator's frame, which has been linked, with a value.
@@ -122,10 +121,10 @@ func Continue(t *thread, f *frame, sent value) (*instr, *frame) {
 			return native, f
 		}
 	}
-	in := &ir.Of(f.Code).Instrs[at.PC]
+	in := ir.At(f.Code, at.PC)
 	*in.Dst.In(f) = sent
 	return in.Next(), f
 }
 
 // Current returns the instruction that an up-to-date frame is at.
-func Current(f *frame) *instr { return &ir.Of(f.Code).Instrs[f.PC] }
+func Current(f *frame) *instr { return ir.At(f.Code, f.PC) }

@@ -3,6 +3,7 @@ package interp
 import (
 	"github.com/krait/krait/internal/arith"
 	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/ops"
 	"github.com/krait/krait/ir"
 )
 
@@ -17,6 +18,10 @@ func operatorStep(op object.BinaryOp) ir.Step {
 		return subtract
 	case object.Mul:
 		return multiply
+	case object.And:
+		return and
+	case object.Mod, object.FloorDiv:
+		return divide
 	}
 	return operator
 }
@@ -62,7 +67,7 @@ func add(in *instr, f *frame, t *thread) (*instr, *frame) {
 			return giveFloat(in, f, sum)
 		}
 	}
-	return observe(in, f, t)
+	return arithmetic(in, f, t, a, b)
 }
 
 func subtract(in *instr, f *frame, t *thread) (*instr, *frame) {
@@ -76,7 +81,7 @@ func subtract(in *instr, f *frame, t *thread) (*instr, *frame) {
 			return giveFloat(in, f, difference)
 		}
 	}
-	return observe(in, f, t)
+	return arithmetic(in, f, t, a, b)
 }
 
 func multiply(in *instr, f *frame, t *thread) (*instr, *frame) {
@@ -90,32 +95,61 @@ func multiply(in *instr, f *frame, t *thread) (*instr, *frame) {
 			return giveFloat(in, f, product)
 		}
 	}
-	return observe(in, f, t)
+	return arithmetic(in, f, t, a, b)
+}
+
+func and(in *instr, f *frame, t *thread) (*instr, *frame) {
+	a, b := in.Load(f, in.A), in.Load(f, in.B)
+	if x, y, ok := smalls(a, b); ok {
+		return giveInt(in, f, x&y)
+	}
+	return arithmetic(in, f, t, a, b)
+}
+
+func divide(in *instr, f *frame, t *thread) (*instr, *frame) {
+	a, b := in.Load(f, in.A), in.Load(f, in.B)
+	switch x, y, ok := smalls(a, b); {
+	case !ok || y <= 0:
+		return arithmetic(in, f, t, a, b)
+	case object.BinaryOp(in.Mode) == object.Mod:
+		return giveInt(in, f, arith.Mod(x, y))
+	default:
+		return giveInt(in, f, arith.FloorDiv(x, y))
+	}
 }
 
 func operator(in *instr, f *frame, t *thread) (*instr, *frame) {
 	a, b, op := in.Load(f, in.A), in.Load(f, in.B), object.BinaryOp(in.Mode)
 	if x, y, ok := smalls(a, b); ok {
 		switch {
-		case op == object.And:
-			return giveInt(in, f, x&y)
 		case op == object.Or:
 			return giveInt(in, f, x|y)
 		case op == object.Xor:
 			return giveInt(in, f, x^y)
 		case op == object.Rshift && y >= 0:
 			return giveInt(in, f, x>>y)
-		case op == object.Mod && y > 0:
-			return giveInt(in, f, arith.Mod(x, y))
-		case op == object.FloorDiv && y > 0:
-			return giveInt(in, f, arith.FloorDiv(x, y))
 		}
 	} else if x, y, ok := floats(a, b); ok && op == object.TrueDiv && y != 0 {
 		if quotient := x / y; quotient == quotient {
 			return giveFloat(in, f, quotient)
 		}
 	}
-	return observe(in, f, t)
+	return arithmetic(in, f, t, a, b)
+}
+
+// arithmetic goes straight to the method that two built-in operands share.
+func arithmetic(in *instr, f *frame, t *thread, a, b value) (*instr, *frame) {
+	method := ops.SharedMethod(object.BinaryOp(in.Mode), a, b)
+	if method == nil || in.Watched {
+		return observe(in, f, t)
+	}
+	f.PC = in.PC
+	v, err := method(t, a, b)
+	if err != nil {
+		return Throw(t, err)
+	}
+	*in.Dst.In(f) = v
+	return in.Next(), f
 }
 
 // compare runs Compare as well as Holds: for these operands, the one is the other without a Target.

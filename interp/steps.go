@@ -13,7 +13,8 @@ func firstRun(in *instr, f *frame, t *thread) (*instr, *frame) {
 		in.Runs = ir.RanOnce
 		return evaluate(in, f, t)
 	}
-	in.Runs, in.Run = ir.Profiled, stepFor(in)
+	in.Runs, in.Watched = ir.Profiled, ir.Of(f.Code).Watched
+	in.Run = stepFor(in)
 	return in.Run(in, f, t)
 }
 
@@ -38,10 +39,16 @@ func stepFor(in *instr) ir.Step {
 	case ir.ReraiseUnless:
 		return reraiseUnless
 	case ir.ForIter:
+		if in.Watched {
+			return watchForIter
+		}
 		return forIter
 	case ir.Send:
 		return send
 	case ir.Call:
+		if in.Watched {
+			return watchCall
+		}
 		return call
 	case ir.CallSpread:
 		return callSpread
@@ -81,7 +88,9 @@ func stepFor(in *instr) ir.Step {
 		return loadSuper
 	case ir.Field:
 		return field
-	case ir.Unary, ir.Contains, ir.GetIter, ir.GetSlice, ir.Format, ir.GetLen:
+	case ir.Contains:
+		return contains
+	case ir.Unary, ir.GetIter, ir.GetSlice, ir.Format, ir.GetLen:
 		return observe
 	}
 	if in.Op.Has(ir.Variadic) {
@@ -100,21 +109,28 @@ func evaluate(in *instr, f *frame, t *thread) (*instr, *frame) {
 	return complete(in, f, t, v), f
 }
 
-// observe is evaluate that also records the kinds that it sees.
+// observe is evaluate that also records the kinds that it sees, and calls an instance's special
+// method as the interpreter calls any function.
 func observe(in *instr, f *frame, t *thread) (*instr, *frame) {
 	a, b := in.Load(f, in.A), in.Load(f, in.B)
-	kind := ir.KindOf(a)
-	in.Seen[0] |= kind
-	in.Seen[1] |= ir.KindOf(b)
-	if kind&(ir.Instance|ir.Other) != 0 {
-		in.SeeShape(a)
+	if in.Watched {
+		see(in, ir.KindOf(a), ir.KindOf(b))
 	}
 	f.PC = in.PC
+	if a.Exact() == object.KindOther && a.Type().Is(object.HeapType) {
+		if in.MethodName() == nil {
+			in.SeeShape(a)
+		} else if r := ruleFor(in, t, a); r.Kind == object.Bound && in.LeftGoesFirst(a.Type(), b) {
+			return callSpecial(in, f, t, r.Value.Function(), a)
+		}
+	}
 	v, err := in.Op.Info().Eval(t, in, a, b, in.Load(f, in.C))
 	if err != nil {
 		return Throw(t, err)
 	}
-	in.Seen[2] |= ir.KindOf(v)
+	if in.Watched {
+		in.Seen[2] |= ir.KindOf(v)
+	}
 	return complete(in, f, t, v), f
 }
 

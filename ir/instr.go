@@ -49,6 +49,8 @@ type Instr struct {
 	Op     Op
 	Mode   uint8 // the operator, or what else the op's row says
 	Negate bool  // of a test
+	// Unpacked marks a ForIter whose item only the next instruction sees, an Unpack into two.
+	Unpacked bool
 	Profile
 
 	List []Operand // more operands or, if the op spreads its result, the registers for that
@@ -127,6 +129,8 @@ type Program struct {
 	Variables, Registers int
 	// Mortal marks a generator that has clean-up to do if it is dropped while suspended.
 	Mortal bool
+	// Watched is set if there is a JIT to keep a full profile for.
+	Watched bool
 	// OwnsGlobals holds while the code's Globals and Builtins stand.
 	OwnsGlobals object.Assumption
 	// Compilations counts the times that native code has been thrown away and made again.
@@ -137,6 +141,14 @@ type Program struct {
 
 // Of returns the program of code that has run.
 func Of(code *object.Code) *Program { return code.Program.(*Program) }
+
+// At returns an instruction of code that has run.
+func At(code *object.Code, pc int32) *Instr {
+	return (*Instr)(unsafe.Add(code.Steps, uintptr(pc)*unsafe.Sizeof(Instr{})))
+}
+
+// Install makes p its code's program.
+func (p *Program) Install() { p.Code.Program, p.Code.Steps = p, unsafe.Pointer(&p.Instrs[0]) }
 
 // HandlerOf returns the handler that covers an instruction, or nil.
 func (p *Program) HandlerOf(in *Instr) *Handler {
@@ -189,4 +201,18 @@ func (in *Instr) AfterMethod(t *object.Thread, result, a, b object.Value) (objec
 		return truth(t.Truth(result))
 	}
 	return result, err
+}
+
+// LeftGoesFirst reports whether the instruction starts with MethodName of typ, given operand B.
+func (in *Instr) LeftGoesFirst(typ *object.Type, b object.Value) bool {
+	switch in.Op {
+	case InPlace:
+		if typ.InPlace[in.Mode] != nil || typ.InPlaceConcat != nil || typ.InPlaceRepeat != nil {
+			return false
+		}
+	case Binary, Compare, Holds:
+	default:
+		return true
+	}
+	return b.Type() == typ || !b.HasType(typ)
 }

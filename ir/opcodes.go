@@ -384,6 +384,9 @@ func (tr *translator) collection(in bytecode.Instruction) bool {
 		tr.refuseNil(v)
 		add(MapAdd).C = v
 	case bytecode.UnpackSequence:
+		if n := len(tr.program.Instrs); in.Arg == 2 && n > tr.blockStart && tr.source[tr.index-1].Op == bytecode.ForIter {
+			tr.program.Instrs[n-1].Unpacked = tr.program.Instrs[n-1].Op == ForIter
+		}
 		slices.Reverse(tr.spread(tr.consume(Unpack, 1), in.Arg).List)
 	case bytecode.UnpackEx:
 		unpack := tr.spread(tr.consume(UnpackStar, 1), in.Arg&0xff+1+in.Arg>>8)

@@ -11,6 +11,8 @@ import (
 type Profile struct {
 	// Runs is Unrun, RanOnce or Profiled.
 	Runs uint8
+	// Watched is the program's.
+	Watched bool
 	// Seen has the kinds of operands A and B, and of the result.
 	Seen [3]Kinds
 	// Failures counts the compilations that were thrown away for guards of this instruction.
@@ -58,7 +60,7 @@ func (p *Profile) EnsureSite() *Site {
 	return p.Site
 }
 
-const maxRules = 6
+const maxRules = 8
 
 // RuleFor returns the rule for an attribute of objects with the given shape, and records it.
 func (in *Instr) RuleFor(t *object.Thread, shape *object.Shape) *object.Rule {
@@ -70,15 +72,20 @@ func (in *Instr) RuleFor(t *object.Thread, shape *object.Shape) *object.Rule {
 		}
 	}
 	var r *object.Rule
-	if in.Op == StoreAttr {
+	switch in.Op {
+	case StoreAttr:
 		r = t.StoreRule(shape, in.Name)
-	} else {
+	case LoadAttr, LoadMethod:
 		r = t.LoadRule(shape, in.Name)
+	default:
+		r = object.SpecialRule(shape, in.MethodName())
 	}
 	switch {
 	case in.Varied:
-	case in.Rule == nil || in.Site == nil && in.Rule.Shape == shape:
-		in.Rule = r
+	case in.Rule == nil || len(in.Rules()) == 1 && in.Rule.Shape == shape:
+		if in.Rule = r; in.Site != nil {
+			in.Site.Rules = nil
+		}
 	default:
 		rules := slices.DeleteFunc(in.Rules(), func(old *object.Rule) bool { return old.Shape == shape })
 		in.Rule, in.Varied = r, len(rules) == maxRules
@@ -87,10 +94,31 @@ func (in *Instr) RuleFor(t *object.Thread, shape *object.Shape) *object.Rule {
 	return r
 }
 
+var nameGetItem, nameSetItem, nameContains = object.Name("__getitem__"), object.Name("__setitem__"), object.Name("__contains__")
+
+// MethodName returns the special method of operand A that stands for the instruction, or nil.
+func (in *Instr) MethodName() *object.Str {
+	switch in.Op {
+	case Binary, InPlace:
+		return object.LeftNames[in.Mode]
+	case Compare, Holds:
+		return object.CompareNames[in.Mode]
+	case Unary:
+		return object.UnaryNames[in.Mode]
+	case GetItem:
+		return nameGetItem
+	case SetItem:
+		return nameSetItem
+	case Contains:
+		return nameContains
+	}
+	return nil
+}
+
 // Rules returns a rule, perhaps outdated, for each shape seen.
 func (in *Instr) Rules() []*object.Rule {
 	switch {
-	case in.Site != nil:
+	case in.Site != nil && in.Site.Rules != nil:
 		return in.Site.Rules
 	case in.Rule != nil:
 		return []*object.Rule{in.Rule}
@@ -118,9 +146,16 @@ func (in *Instr) SeeSources(sources ...object.Value) {
 	for i, source := range sources {
 		if len(sources) != len(site.Sources) || source.Shape() != site.Sources[i] {
 			in.Varied = true
-		} else if source.Type() == object.ListIterType && object.As[object.SeqIter](source).Seq != nil {
-			in.Seen[0] |= KindOfList(object.As[object.List](object.As[object.SeqIter](source).Seq.Value()))
+		} else if source.Type() == object.ListIterType {
+			in.SeeIterated(source)
 		}
+	}
+}
+
+// SeeIterated records the kind of the list behind a list iterator.
+func (in *Instr) SeeIterated(it object.Value) {
+	if l := object.As[object.List](object.As[object.SeqIter](it).Seq.Value()); l != nil && l.Len() > 0 {
+		in.Seen[0] |= KindOfList(l)
 	}
 }
 

@@ -18,8 +18,9 @@ func (b *builder) shapeOf(v val) *object.Shape {
 	return nil
 }
 
-// byRule ends an attribute access in an arm for each shape that the object may have.
-func (b *builder) byRule(v val, ruleOf func(*object.Shape, *object.Str) *object.Rule, arm func(val, *object.Rule)) {
+// byRule ends an instruction in an arm for each shape that the object may have. If the profile is
+// partial, other shapes get the general form.
+func (b *builder) byRule(v val, ruleOf func(*object.Shape, *object.Str) *object.Rule, partial bool, arm func(val, *object.Rule)) {
 	in := b.in
 	run := func(v val, shape *object.Shape) {
 		if r := ruleOf(shape, in.Name); r.Kind == object.General || !r.Holds() {
@@ -45,11 +46,41 @@ func (b *builder) byRule(v val, ruleOf func(*object.Shape, *object.Str) *object.
 		b.general()
 		return
 	}
-	for i := len(rules) - 1; i > 0; i-- {
-		shape := rules[i].Shape
-		b.when(b.hasShape(v, shape), func() { run(b.withShape(v, shape), shape) })
+	if b.attributeOfAny(v, rules, ruleOf) {
+		return
 	}
-	run(b.expectShape(v, rules[0].Shape), rules[0].Shape)
+	b.branching += len(rules) - 1
+	defer func() { b.branching -= len(rules) - 1 }()
+	for i, r := range rules {
+		if i == len(rules)-1 && (!partial || in.Seen[0] == ir.Instance && in.Failures == 0) {
+			run(b.expectShape(v, r.Shape), r.Shape)
+			return
+		}
+		b.when(b.hasShape(v, r.Shape), func() { run(b.withShape(v, r.Shape), r.Shape) })
+	}
+	b.general()
+}
+
+// attributeOfAny ends a LoadAttr with one load, if all the shapes keep the attribute in one slot, as
+// the subclasses of a class mostly do.
+func (b *builder) attributeOfAny(v val, seen []*object.Rule, ruleOf func(*object.Shape, *object.Str) *object.Rule) bool {
+	if b.in.Op != ir.LoadAttr || len(seen) < 2 {
+		return false
+	}
+	rules := make([]*object.Rule, len(seen))
+	for i, old := range seen {
+		if rules[i] = ruleOf(old.Shape, b.in.Name); rules[i].Kind != object.Inline || rules[i].Index != rules[0].Index {
+			return false
+		}
+	}
+	shape, matches := b.load(v, shapeField).p, b.word(0)
+	for _, r := range rules {
+		b.assume(&r.Assumption)
+		matches = b.op(ssa.Or, matches, b.outcome(test{ssa.Eq, shape, pointer(b, r.Shape)}))
+	}
+	b.guardFor(TypeChanged, b.nonZero(matches))
+	b.give(b.load(v, attribute(rules[0].Index)))
+	return true
 }
 
 func (b *builder) lowerLoadAttr() {
@@ -71,7 +102,7 @@ func (b *builder) lowerLoadAttr() {
 			b.general()
 		}
 	}
-	b.byRule(b.get(b.in.A), b.t.LoadRule, func(v val, r *object.Rule) {
+	b.byRule(b.get(b.in.A), b.t.LoadRule, false, func(v val, r *object.Rule) {
 		switch r.Kind {
 		case object.Inline:
 			found(b.load(v, attribute(r.Index)))
@@ -122,7 +153,7 @@ func (b *builder) loadByRule(v val, r *object.Rule, found func(val), bound func(
 
 func (b *builder) lowerStoreAttr() {
 	attr := b.get(b.in.B)
-	b.byRule(b.get(b.in.A), b.t.StoreRule, func(v val, r *object.Rule) {
+	b.byRule(b.get(b.in.A), b.t.StoreRule, false, func(v val, r *object.Rule) {
 		switch r.Kind {
 		case object.Inline, object.InlineSlot:
 			b.store(v, attribute(r.Index), attr)

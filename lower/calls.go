@@ -15,7 +15,7 @@ import (
 const (
 	maxInlineSize     = 60
 	maxLoopInlineSize = 25 // for a callee with a loop, which has little to gain
-	maxInlinedTotal   = 500
+	maxInlinedTotal   = 400
 	maxInlineDepth    = 6
 )
 
@@ -45,6 +45,8 @@ func (b *builder) lowerCall() {
 		args = slices.Insert(args, 0, self)
 	}
 	if choices := constantChoices(callee); choices != nil {
+		b.branching += len(choices) - 1
+		defer func() { b.branching -= len(choices) - 1 }()
 		for _, choice := range choices[1:] {
 			b.when(b.hasTag(callee, choice), func() { b.callValue(b.withTag(callee, choice), args) })
 		}
@@ -107,7 +109,7 @@ func (b *builder) callValue(callee val, args []val) {
 		} else if !b.dead() {
 			b.callConstant(fn, slices.Insert(slices.Clone(args), 0, b.load(method, methodSelf)))
 		}
-	case sample.Kind() == object.KindFunction && (in.Site.Closures || sample.Function().Closure != nil && in.Failures > 0):
+	case sample.Kind() == object.KindFunction && (in.Site.Closures):
 		if !b.callFunction(b.expectShape(callee, sample.Shape()), sample.Function(), args, in.Keywords(), object.AwaitValue) {
 			b.callAnything()
 		}
@@ -250,19 +252,6 @@ func (b *builder) callFunction(fn val, sample *object.Function, args []val, kw *
 	return true
 }
 
-// callMethod ends the instruction with a call of a special method, if the class of an object with
-// the given shape has it in Python.
-func (b *builder) callMethod(shape *object.Shape, name *object.Str, await object.Await, args ...val) bool {
-	method, found := shape.Type.Lookup(name)
-	if method.IsNil() || method.Kind() != object.KindFunction || shape.Type.IsVariable(name) ||
-		b.bind(b.constant(method), method.Function(), args, nil, true) == nil {
-		return false
-	}
-	b.assume(found)
-	args[0] = b.expectShape(args[0], shape)
-	return b.callFunction(b.constant(method), method.Function(), args, nil, await)
-}
-
 func (b *builder) inlinable(code *object.Code) bool {
 	p, ok := code.Program.(*ir.Program)
 	if !ok || b.Caution == Timid || b.act.depth >= maxInlineDepth || code.Globals == nil || code.Flags&bytecode.Optimized == 0 {
@@ -271,7 +260,7 @@ func (b *builder) inlinable(code *object.Code) bool {
 	if code.Flags&bytecode.Suspendable != 0 {
 		return startsPlainly(p) && p.Registers < maxInlineSize
 	}
-	size, limit := 0, maxInlineSize
+	size, calls, limit := 0, 0, maxInlineSize
 	if len(p.Instrs) > 4*maxInlineSize {
 		return false
 	}
@@ -279,6 +268,8 @@ func (b *builder) inlinable(code *object.Code) bool {
 		switch in := &p.Instrs[i]; {
 		case in.Runs == ir.Unrun && b.Caution == Bold:
 			continue
+		case in.Op == ir.Call && in.Seen[0]&(ir.Function|ir.Method) != 0:
+			calls++
 		case in.Op == ir.Loop:
 			limit = maxLoopInlineSize
 		case in.Op == ir.Raise || in.Op == ir.PushHandled && in.Runs != ir.Unrun:
@@ -288,6 +279,11 @@ func (b *builder) inlinable(code *object.Code) bool {
 		}
 		size++
 	}
+	// Each arm of a polymorphic site gets a share of the room, and none for calls of its own.
+	if b.branching > 0 && calls > 0 && (b.branching > 1 || b.act.depth > 1) {
+		return false
+	}
+	limit /= 1 + b.branching/2
 	recursions := 0
 	for act := b.act; act != nil; act = act.caller {
 		if act.program == p {

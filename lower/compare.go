@@ -26,11 +26,8 @@ func (b *builder) lowerCompare() {
 	in, op := b.in, object.CompareOp(b.in.Mode)
 	x, y := b.get(in.A), b.get(in.B)
 	switch xs, ys := b.kinds(x, in.Seen[0]), b.kinds(y, in.Seen[1]); {
-	case xs == ir.Instance:
-		shape := b.shapeOf(x)
-		if shape == nil || !b.notSubclassOf(y, in.Seen[1], shape) || !b.callMethod(shape, object.CompareNames[op], object.AwaitOperator, x, y) {
-			b.general()
-		}
+	case xs.Within(ir.Instance | ir.Other):
+		b.special()
 	case (xs|ys)&ir.Wide != 0 && xs.Within(ir.Int|ir.Wide) && ys.Within(ir.Int|ir.Wide):
 		first, _ := b.asInteger(x, in.Seen[0])
 		second, _ := b.asInteger(b.get(in.B), in.Seen[1])

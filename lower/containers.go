@@ -15,12 +15,6 @@ const (
 
 const shapeKind = unsafe.Offsetof(object.Shape{}.Kind)
 
-var (
-	nameGetItem  = object.Name("__getitem__")
-	nameSetItem  = object.Name("__setitem__")
-	nameContains = object.Name("__contains__")
-)
-
 // length returns the length of a container of one of the sized kinds.
 func (b *builder) length(v val, kind ir.Kinds) *ssa.Value {
 	f := setLen
@@ -134,16 +128,7 @@ func (b *builder) lowerGetItem() {
 				b.give(b.item(container, kind, i))
 			}
 		})
-	}, func() { b.methodOrGeneral(nameGetItem, object.AwaitValue, container, key) })
-}
-
-// methodOrGeneral ends the instruction with the special method of operand A, if that has always
-// been an instance of one shape.
-func (b *builder) methodOrGeneral(name *object.Str, await object.Await, args ...val) {
-	shape := b.shapeOf(args[0])
-	if shape == nil || !b.kinds(args[0], b.in.Seen[0]).Within(ir.Instance|ir.Other) || !b.callMethod(shape, name, await, args...) {
-		b.general()
-	}
+	}, b.special)
 }
 
 func (b *builder) lowerSetItem() {
@@ -165,7 +150,7 @@ func (b *builder) lowerSetItem() {
 			b.block.Store(ssa.U8, ssa.Address{Base: b.load(container, byteArrayData).p, Index: i, Scale: 1}, code)
 			b.next()
 		})
-	}, func() { b.methodOrGeneral(nameSetItem, object.AwaitValue, container, key, v) })
+	}, b.special)
 }
 
 var (

@@ -43,5 +43,5 @@ func (b *builder) lowerContains() {
 		} else {
 			b.strContains(container)
 		}
-	}, func() { b.methodOrGeneral(nameContains, object.AwaitOperator, container, key) })
+	}, b.special)
 }

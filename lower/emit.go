@@ -191,7 +191,11 @@ func (b *builder) outcome(c test) *ssa.Value {
 	} else if known {
 		return b.word(0)
 	}
-	return b.block.Compare(c.cond, c.x, c.y)
+	e := expression{op: ssa.Compare, cond: c.cond, x: c.x, y: c.y}
+	if known := b.recall(e); known != nil {
+		return known
+	}
+	return b.note(e, b.block.Compare(c.cond, c.x, c.y))
 }
 
 // choose returns yes if a test holds, and otherwise no, without a branch.

@@ -80,6 +80,7 @@ type builder struct {
 	outgoing    int // the slots for arguments that are passed to Go in memory
 	inlined     int // instructions
 	steps       int
+	branching   int // the other arms of the polymorphic sites around the instruction in hand
 	callsNative bool
 	unguarded   bool // see boxUnguarded
 }

@@ -22,8 +22,8 @@ func (b *builder) lowerBinary() {
 	case b.foldBinary(op, x, y):
 	case op == object.Add && xs&ir.Str != 0 && ys&ir.Str != 0:
 		b.concatStrs()
-	case xs == ir.Instance:
-		b.operatorMethod(op, x, y)
+	case xs.Within(ir.Instance | ir.Other):
+		b.special()
 	case (xs|ys|in.Seen[2])&(ir.Wide|ir.Big) != 0 && xs.Within(ir.AnyInt) && ys.Within(ir.AnyInt):
 		b.wideArithmetic(op, x, y)
 	case in.Seen[2]&ir.Other != 0 || xs&numbers == 0 || ys&numbers == 0: // a NaN is Other
@@ -57,41 +57,6 @@ func (b *builder) foldBinary(op object.BinaryOp, x, y val) bool {
 	}
 	b.give(b.constant(result))
 	return true
-}
-
-// operatorMethod calls the Python method of an instance directly, where the other operand's cannot
-// come first.
-func (b *builder) operatorMethod(op object.BinaryOp, x, y val) {
-	shape := b.shapeOf(x)
-	if shape != nil && b.in.Op == ir.InPlace {
-		_, absent := shape.Type.Lookup(object.InPlaceNames[op])
-		if b.assume(absent); shape.Type.InPlace[op] != nil {
-			shape = nil
-		}
-	}
-	if shape == nil || !b.notSubclassOf(y, b.in.Seen[1], shape) || !b.callMethod(shape, object.LeftNames[op], object.AwaitOperator, x, y) {
-		b.general()
-	}
-}
-
-// notSubclassOf makes sure that v's class does not derive from that of shape, if it can.
-func (b *builder) notSubclassOf(v val, seen ir.Kinds, shape *object.Shape) bool {
-	if known := b.knownShape(v); known != nil {
-		b.assume(known.Type.Stable())
-		return known.Type == shape.Type || !known.Type.IsSubtype(shape.Type)
-	}
-	if v.obj != nil {
-		return true
-	}
-	if b.kinds(v, seen)&ir.Instance != 0 && b.in.Failures == 0 {
-		b.guardFor(TypeChanged, test{ssa.Eq, b.load(b.load(v, shapeField), shapeType).p, pointer(b, shape.Type)})
-		return true
-	}
-	if b.kinds(v, seen).Within(numbers) {
-		b.guardFor(TypeChanged, test{ssa.Ne, b.loadRaw(ssa.U8, b.load(v, shapeField).p, shapeKind), b.word(int64(object.KindInstance))})
-		return true
-	}
-	return false
 }
 
 func (b *builder) toFloat(v val) *ssa.Value {
@@ -345,10 +310,10 @@ func (b *builder) productModulo(product, modulus integer) {
 func (b *builder) lowerUnary() { b.unary(object.UnaryOp(b.in.Mode), b.get(b.in.A), b.in.Seen[0]) }
 
 func (b *builder) unary(op object.UnaryOp, v val, seen ir.Kinds) {
-	if shape := b.shapeOf(v); b.kinds(v, seen) == ir.Instance && shape != nil && b.callMethod(shape, object.UnaryNames[op], object.AwaitValue, v) {
+	if shape := b.knownShape(v); shape != nil && b.callMethod(object.SpecialRule(shape, object.UnaryNames[op]), object.AwaitValue, v) {
 		return
 	}
-	b.dispatch(v, seen, ir.Int|ir.Float, func(v val, kind ir.Kinds) {
+	b.dispatchOr(v, seen, ir.Int|ir.Float, func(v val, kind ir.Kinds) {
 		switch {
 		case op == object.Pos:
 			b.give(v)
@@ -365,5 +330,5 @@ func (b *builder) unary(op object.UnaryOp, v val, seen ir.Kinds) {
 		default:
 			b.give(b.int(b.choose(test{ssa.Lt, v.n, b.word(0)}, b.op(ssa.SubChecked, b.word(0), v.n), v.n)))
 		}
-	})
+	}, b.special)
 }

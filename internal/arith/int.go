@@ -52,6 +52,9 @@ func Pow(a, n int64) (int64, bool) {
 
 // FloorDiv returns a//b. The caller excludes b == 0 and MinInt64 // -1.
 func FloorDiv(a, b int64) int64 {
+	if uint64(a|b)>>32 == 0 { // many processors divide 32 bits three times as fast
+		return int64(uint32(a) / uint32(b))
+	}
 	q := a / b
 	if a^b < 0 && q*b != a {
 		q--
@@ -61,6 +64,12 @@ func FloorDiv(a, b int64) int64 {
 
 // Mod returns a%b, which has the sign of b. The caller excludes b == 0.
 func Mod(a, b int64) int64 {
+	if b > 0 && b&(b-1) == 0 {
+		return a & (b - 1)
+	}
+	if uint64(a|b)>>32 == 0 {
+		return int64(uint32(a) % uint32(b))
+	}
 	r := a % b
 	if r != 0 && r^b < 0 {
 		r += b

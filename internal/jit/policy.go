@@ -52,6 +52,7 @@ func (j *JIT) cool(p *ir.Program, entry *object.EntryPoint) {
 // Translated implements interp.Tiers.
 func (j *JIT) Translated(t *object.Thread, p *ir.Program) {
 	j.cool(p, &p.Code.Start)
+	p.Watched = p.Code.Start.Heat != never
 	for i := range p.Instrs {
 		if site := p.Instrs[i].Site; site != nil {
 			j.cool(p, &site.Entry)

@@ -13,6 +13,7 @@ type heapType struct {
 	stable        *Assumption           // see Stable
 	roots         []*Shape              // the shapes of new instances, by their number of inline slots
 	instancesStay Assumption            // no instance has been given another class
+	leaf          Assumption            // it has never had a subclass
 	shapes        int                   // how many shapes its instances have had
 }
 
@@ -58,6 +59,9 @@ func AllocClass(meta *Type, name string, base *Type, dict *Dict, flags TypeFlags
 // AddSubclass records that sub names typ, a heap type, as a base. For a built-in type it is the
 // engine that keeps the record.
 func (t *Thread) AddSubclass(typ, sub *Type) {
+	if typ.Is(HeapType) {
+		typ.leaf.Invalidate()
+	}
 	list := t.subclassList(typ)
 	if len(*list) == cap(*list) {
 		*list = slices.DeleteFunc(*list, func(p weak.Pointer[Type]) bool { return p.Value() == nil })
@@ -217,3 +221,6 @@ func (t *Thread) Changed(typ *Type) {
 		t.Changed(sub)
 	}
 }
+
+// Leaf returns the assumption that a heap type has no subclass.
+func (typ *Type) Leaf() *Assumption { return &typ.leaf }

@@ -2,6 +2,7 @@ package object
 
 import (
 	"math/big"
+	"unsafe"
 
 	"github.com/krait/krait/frontend/bytecode"
 	"github.com/krait/krait/frontend/constant"
@@ -16,6 +17,8 @@ type Code struct {
 	Start EntryPoint
 	// Program is the translation that runs, from the first call on.
 	Program Program
+	// Steps points to the Program's first instruction, which spares calls a type assertion.
+	Steps unsafe.Pointer
 	// FrameSlots is the size of an interpreted frame.
 	FrameSlots int
 	// NativeSlots is the size that a generator's frame has needed for native code.

@@ -33,9 +33,17 @@ const (
 )
 
 type ruleKey struct {
-	name  string
-	store bool
+	name string
+	use  use
 }
+
+type use uint8
+
+const (
+	loading use = iota
+	storing
+	special
+)
 
 const ruleCacheSize = 1024
 
@@ -43,7 +51,7 @@ const ruleCacheSize = 1024
 func (t *Thread) LoadRule(shape *Shape, name *Str) *Rule {
 	slot := &t.Engine.loadRules[(uint64(name.Hash())^shape.hash())%ruleCacheSize]
 	if r := *slot; r == nil || r.Shape != shape || r.broken || !r.Name.Equal(name) {
-		*slot = t.rule(shape, name, false)
+		*slot = t.rule(shape, name, loading)
 	}
 	return *slot
 }
@@ -52,7 +60,7 @@ func (t *Thread) LoadRule(shape *Shape, name *Str) *Rule {
 func (t *Thread) StoreRule(shape *Shape, name *Str) *Rule {
 	slot := &t.Engine.storeRules[(uint64(name.Hash())^shape.hash())%ruleCacheSize]
 	if r := *slot; r == nil || r.Shape != shape || r.broken || !r.Name.Equal(name) {
-		*slot = t.rule(shape, name, true)
+		*slot = t.rule(shape, name, storing)
 	}
 	return *slot
 }
@@ -65,24 +73,28 @@ func (s *Shape) shared() bool {
 	return s.Owner == nil && !s.Type.Is(HeapType)
 }
 
-func (t *Thread) rule(shape *Shape, name *Str, store bool) *Rule {
-	key := ruleKey{name.s, store}
+func (t *Thread) rule(shape *Shape, name *Str, use use) *Rule {
+	key := ruleKey{name.s, use}
 	if r := shape.rules[key]; r != nil && !r.broken {
 		return r
 	}
 	r := &Rule{Shape: shape, Name: name.Exact()}
-	if store {
+	if use == storing {
 		t.deriveStore(r)
 	} else {
 		t.deriveLoad(r)
 	}
-	if !shape.shared() {
-		if shape.rules == nil {
-			shape.rules = map[ruleKey]*Rule{}
-		}
-		shape.rules[key] = r
-	}
+	shape.keep(key, r)
 	return r
+}
+
+func (s *Shape) keep(key ruleKey, r *Rule) {
+	if !s.shared() {
+		if s.rules == nil {
+			s.rules = map[ruleKey]*Rule{}
+		}
+		s.rules[key] = r
+	}
 }
 
 // lookupFor finds the rule's name in typ, and makes the rule depend on the result. It fails if that
@@ -333,4 +345,20 @@ func (r *Rule) Store(t *Thread, v, value Value) (err error) {
 		err = t.changeAttr(v, r.Name, value)
 	}
 	return err
+}
+
+// SpecialRule returns a rule whose Value is a special method of the shape's type. Its kind is Bound
+// if that is a Python function, and otherwise General.
+func SpecialRule(shape *Shape, name *Str) *Rule {
+	key := ruleKey{name.s, special}
+	if r := shape.rules[key]; r != nil && !r.broken {
+		return r
+	}
+	r := &Rule{Shape: shape, Name: name}
+	method, found := shape.Type.Lookup(name)
+	if found.Watch(r); !method.IsNil() && method.Kind() == KindFunction && !shape.Type.IsVariable(name) {
+		r.Kind, r.Value = Bound, method
+	}
+	shape.keep(key, r)
+	return r
 }

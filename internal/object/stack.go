@@ -101,24 +101,29 @@ func (t *Thread) CurrentBuiltins() Value {
 // TooDeep returns the error for a call past the recursion limit.
 func TooDeep() error { return RecursionError.Exception("maximum recursion depth exceeded") }
 
-// TryPush is Push for the usual case. It returns nil for any other, and leaves the variables to
-// the caller.
-func (t *Thread) TryPush(back *Frame, fn *Function) *Frame {
-	top := back.Top + uintptr(fn.Code.FrameSlots*ValueSize)
-	if top > t.Limit || back.Depth >= t.MaxDepth {
+// Room returns the place for a frame of fn's above back, or nil if Push must find one.
+func (t *Thread) Room(back *Frame, fn *Function) *Frame {
+	if back.Top+uintptr(fn.Code.FrameSlots*ValueSize) > t.Limit || back.Depth >= t.MaxDepth {
 		return nil
 	}
-	f := frameAt(back.Top)
-	*f = Frame{Back: back, Func: fn, Top: top, Depth: back.Depth + 1, Code: fn.Code}
-	t.Context.Frame = unsafe.Pointer(f)
-	return f
+	return frameAt(back.Top)
+}
+
+// Start fills in the head of a frame that Room has placed. It sets each field by itself, which Go
+// does much faster than it copies a struct.
+func (f *Frame) Start(back *Frame, fn *Function) {
+	f.Back, f.Func, f.Extra, f.Code = back, fn, nil, fn.Code
+	f.Resume, f.Top, f.PC, f.Depth, f.Flags, f.Await, f.Capacity = 0, back.Top+uintptr(fn.Code.FrameSlots*ValueSize), 0, back.Depth+1, 0, 0, 0
 }
 
 // Push starts a frame for fn, with its variables unbound.
 func (t *Thread) Push(fn *Function) (*Frame, error) {
 	back := t.Top()
-	f := t.TryPush(back, fn)
-	if f == nil {
+	f := t.Room(back, fn)
+	if f != nil {
+		f.Start(back, fn)
+		t.SetTop(f)
+	} else {
 		if back.Depth >= t.MaxDepth {
 			return nil, TooDeep()
 		}

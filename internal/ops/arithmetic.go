@@ -2,40 +2,35 @@ package ops
 
 import "github.com/krait/krait/internal/object"
 
-// Binary implements a binary operator, going straight to the method that two like numbers or
-// strings share.
+// Binary implements a binary operator.
 func Binary(t *object.Thread, op object.BinaryOp, a, b object.Value) (object.Value, error) {
-	if v, ok, err := immutableOperator(t, op, a, b); ok {
-		return v, err
+	if method := SharedMethod(op, a, b); method != nil {
+		return method(t, a, b)
 	}
 	return t.Binary(op, a, b)
 }
 
 // InPlace is Binary for an augmented assignment.
 func InPlace(t *object.Thread, op object.BinaryOp, a, b object.Value) (object.Value, error) {
-	if v, ok, err := immutableOperator(t, op, a, b); ok {
-		return v, err
+	if method := SharedMethod(op, a, b); method != nil {
+		return method(t, a, b)
 	}
 	return t.InPlace(op, a, b)
 }
 
-func immutableOperator(t *object.Thread, op object.BinaryOp, a, b object.Value) (v object.Value, ok bool, err error) {
-	var method object.BinaryFunc
+// SharedMethod returns the method that applies an operator to two numbers or two strs, or nil.
+func SharedMethod(op object.BinaryOp, a, b object.Value) object.BinaryFunc {
 	switch x, y := a.Exact(), b.Exact(); {
 	case x == object.KindInt && y == object.KindInt:
-		method = object.IntType.Left[op]
+		return object.IntType.Left[op]
 	case x == object.KindFloat && (y == object.KindFloat || y == object.KindInt):
-		method = object.FloatType.Left[op]
+		return object.FloatType.Left[op]
 	case x == object.KindInt && y == object.KindFloat:
-		method = object.FloatType.Right[op]
+		return object.FloatType.Right[op]
 	case x == object.KindStr && y == object.KindStr && op == object.Add:
-		method = object.StrType.Concat
+		return object.StrType.Concat
 	}
-	if method == nil {
-		return v, false, nil
-	}
-	v, err = method(t, a, b)
-	return v, true, err
+	return nil
 }
 
 // ListAppend adds to the list that a comprehension is building.
