@@ -267,6 +267,12 @@ func yield(in *instr, f *frame, t *thread) (*instr, *frame) {
 		return Throw(t, object.SystemError.Exception("bad bytecode: a generator yields before it starts"))
 	}
 	flags, v := f.Flags, in.Load(f, in.A)
+	if g := f.Extra.Generator; flags&object.ReturnsToGo != 0 && (g.Sink != nil || !g.Skip.IsNil()) {
+		if in.Seen[1] |= ir.KindOf(g.Skip); g.Absorb(v) {
+			*in.Dst.In(f) = object.None
+			return in.Next(), f
+		}
+	}
 	t.Suspend(f, &in.Site.Entry, int(in.Arg))
 	if consumer := t.Top(); flags&object.ReturnsToGo == 0 && consumer.Resume == 0 {
 		site := Current(consumer)

@@ -17,7 +17,7 @@ const (
 	Loop               // a Jump that polls, and counts towards compilation
 	Return             // A
 	ReturnGenerator    // returns a generator that will continue after this instruction
-	Yield              // A, inside Arg handlers; B is the iterator of a "yield from"
+	Yield              // A, inside Arg handlers; B is the iterator of a "yield from". Its profile has the kind of the generator's Skip
 	Raise              // A from B; with no A, the exception being handled
 	Reraise            // A, which the instruction with the PC B raised first
 	ReraiseUnless      // A, unless it is an instance of the class B

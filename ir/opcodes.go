@@ -370,7 +370,9 @@ func (tr *translator) collection(in bytecode.Instruction) bool {
 	case bytecode.ListAppend:
 		add(ListAppend)
 	case bytecode.ListExtend:
-		add(ListExtend)
+		if in.Arg != 1 || !tr.spellOut() {
+			add(ListExtend)
+		}
 	case bytecode.SetAdd:
 		add(SetAdd)
 	case bytecode.SetUpdate:
@@ -448,6 +450,26 @@ func (tr *translator) exception(in bytecode.Instruction) bool {
 		tr.compute(StopValue, exception)
 	default:
 		return false
+	}
+	return true
+}
+
+const maxSpeltOut = 16
+
+// spellOut turns an empty list that is about to be extended by a constant tuple into a display.
+func (tr *translator) spellOut() bool {
+	tuple, n := tr.peek(1), len(tr.program.Instrs)
+	if tuple.IsRegister() || tuple == NoOperand || n <= tr.blockStart {
+		return false
+	}
+	items, last := tr.consts[tuple/NoOperand-1], &tr.program.Instrs[n-1]
+	if last.Op != BuildList || last.List != nil || last.Dst != tr.peek(2) || items.Exact() != object.KindTuple || items.Tuple().Len() > maxSpeltOut {
+		return false
+	}
+	tr.pop()
+	for _, item := range items.Tuple().Items() {
+		tr.consts = append(tr.consts, item)
+		last.List = append(last.List, NoOperand*Operand(len(tr.consts)))
 	}
 	return true
 }

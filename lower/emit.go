@@ -251,6 +251,26 @@ func (b *builder) when(c test, arm func()) {
 	b.learn(c.not())
 }
 
+// within is when for an arm that need not end its path. If it does not, it must have done nothing
+// but load, and the path goes on as if the test had failed.
+func (b *builder) within(c test, arm func()) {
+	if holds, known := b.decided(c); known || b.dead() {
+		if holds && !b.dead() {
+			arm()
+		}
+		return
+	}
+	before, exit, rest := b.clone(), b.exit, b.newBlock(b.block)
+	b.block, before.block = b.split(c)
+	before.block.Jump(rest.Block)
+	b.learn(c)
+	if arm(); !b.dead() {
+		b.block.Jump(rest.Block)
+	}
+	before.block = rest
+	b.path, b.exit = before, exit
+}
+
 // rarely is when for an arm that is off the hot path.
 func (b *builder) rarely(c test, arm func()) {
 	_, known := b.decided(c)

@@ -228,6 +228,8 @@ func (b *builder) lowerYield() {
 		return
 	}
 	p, n := b.box(b.get(in.A))
+	g := b.loadAt(b.loadAt(b.Func.Frame, nil, at(frozen, aPointer, frameExtra)).p, nil, at(frozen, aPointer, extraGenerator)).p
+	b.absorb(g, b.get(in.A))
 	live := b.act.liveness.During(in)
 	for r, v := range b.regs {
 		if live.Has(r) && !isUnloaded(v) && !v.atHome {
@@ -242,13 +244,36 @@ func (b *builder) lowerYield() {
 	if b.dead() {
 		return
 	}
-	g := b.loadRaw(ssa.Pointer, b.loadRaw(ssa.Pointer, b.Func.Frame, frameExtra), extraGenerator)
 	b.storeRaw(ssa.I64, g, generatorState, b.word(int64(object.Suspended)))
 	if b.entry != &in.Site.Entry {
 		b.storeRaw(ssa.I32, b.Func.Frame, framePC, b.word(int64(in.PC)))
 		b.storeRaw(ssa.Pointer, g, generatorAt, pointer(b, &in.Site.Entry))
 	}
 	b.handBack(p, n, object.ReturnsToGo, object.LeaveYielding)
+}
+
+// absorb goes on past a yield where Generator.Absorb would. Sink and Skip change only between two
+// runs of the frame.
+func (b *builder) absorb(g *ssa.Value, v val) {
+	goOn := func() { b.give(b.constant(object.None)) }
+	if b.in.Seen[1]&ir.Bool != 0 {
+		skip := b.loadAt(g, nil, at(frozen, aValue, unsafe.Offsetof(object.Generator{}.Skip)))
+		p, n := b.box(v)
+		b.when(test{ssa.Eq, b.op(ssa.And, b.outcome(test{ssa.Eq, skip.p, p}), b.outcome(test{ssa.Eq, skip.n, n})), b.word(1)}, goOn)
+	}
+	if b.in.Seen[1]&ir.Absent == 0 {
+		return
+	}
+	sink := b.heap(b.loadAt(g, nil, at(frozen, aPointer, unsafe.Offsetof(object.Generator{}.Sink))).p, object.ListType)
+	b.within(test{ssa.Ne, sink.p, b.null()}, func() {
+		length := b.load(sink, listLen).n
+		b.within(test{ssa.Lt, length, b.load(sink, listCap).n}, func() {
+			b.putItem(sink, length, v, func() {
+				b.store(sink, listLen, b.int(b.opWith(ssa.Add, length, 1)))
+				goOn()
+			})
+		})
+	})
 }
 
 // resume ends a ForIter or a Send by running a generator.

@@ -16,6 +16,11 @@ type Generator struct {
 	// Async is the state that only a coroutine or an asynchronous generator has.
 	Async any
 
+	// While Go drains a generator, a yield need not suspend it. It goes on if Sink has room for the
+	// item as it is, or if the item is Skip.
+	Sink *List
+	Skip Value
+
 	extra FrameExtra
 }
 
@@ -135,4 +140,64 @@ func (t *Thread) Resume(g *Generator, sent Value, throw error) (v Value, done bo
 func (t *Thread) Abandon(g *Generator) {
 	g.Handling, g.Frame.Back = nil, nil
 	t.release(g.Frame)
+}
+
+// Absorb takes a yielded item, if the generator's consumer lets it go on without suspending.
+func (g *Generator) Absorb(v Value) bool {
+	if l := g.Sink; l != nil && l.length < l.capacity && (l.tag == v.p || l.tag == nil) {
+		l.Append(v)
+		return true
+	}
+	return v == g.Skip
+}
+
+// NextPast is Next, but a generator may first append items to sink, which can be nil, and drop
+// those that are skip, which can be Nil.
+func (t *Thread) NextPast(it Value, sink *List, skip Value) (Value, error) {
+	g := it.Generator()
+	if g == nil || g.Class() != GeneratorType || g.State > Suspended {
+		return t.Next(it)
+	}
+	g.Sink, g.Skip = sink, skip
+	v, done, err := t.Resume(g, None, nil)
+	if g.Sink, g.Skip = nil, Nil; done || err != nil {
+		return Nil, err
+	}
+	return v, t.Poll()
+}
+
+const batchSize = 128
+
+// EachBatch is Each for a consumer that can take a run of small ints, or of floats, late and all
+// at once without anyone noticing, whenever ready says so.
+func (t *Thread) EachBatch(iterable Value, ready func() bool, visit func(Value) error, visitRun func(*List) error) error {
+	if iterable.Type() != GeneratorType {
+		return t.Each(iterable, visit)
+	}
+	run := t.spareBatch
+	if t.spareBatch = nil; run == nil {
+		run = MakeList(&intTag, batchSize)
+	}
+	defer func() { t.spareBatch = run }()
+	for run.tag = &intTag; ; {
+		sink := run
+		if run.length = 0; !ready() {
+			sink = nil
+		}
+		v, err := t.NextPast(iterable, sink, Nil)
+		if run.length > 0 {
+			if err := visitRun(run); err != nil {
+				return err
+			}
+		}
+		if v.IsNil() || err != nil {
+			return err
+		}
+		if bare(v) {
+			run.tag = v.p
+		}
+		if err := visit(v); err != nil {
+			return err
+		}
+	}
 }

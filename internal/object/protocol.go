@@ -337,8 +337,8 @@ func (t *Thread) Extend(l *List, iterable Value) error {
 	}
 	defer t.Unpin(t.Pin(l.Value(), it))
 	for first := true; ; first = false {
-		v, err := t.Next(it)
-		if v.IsNil() {
+		v, err := t.NextPast(it, l, Nil)
+		if v.IsNil() || err != nil {
 			return err
 		}
 		if l.Append(v); first && expected > 1 && !iterable.Type().Is(HeapType) && expected < MaxAllocation/ValueSize {

@@ -34,10 +34,11 @@ type Thread struct {
 	// Pushed is a frame that Go has made ready for native code to call.
 	Pushed *Frame
 
-	pair    *Tuple
-	nesting int     // of Go calls that recurse on the user's behalf
-	scratch []Value // the arguments of calls from Go
-	showing []Value // the containers whose repr is being made
+	spareBatch *List
+	pair       *Tuple
+	nesting    int     // of Go calls that recurse on the user's behalf
+	scratch    []Value // the arguments of calls from Go
+	showing    []Value // the containers whose repr is being made
 	// walked holds the iterator that Go code last asked for at each level of nesting, and may be
 	// the only one to have.
 	walked [32]Value

@@ -43,10 +43,17 @@ func anyItem(t *object.Thread, iterable object.Value, test func(object.Value) (b
 }
 
 func anyWithTruth(t *object.Thread, iterable object.Value, wanted bool) (bool, error) {
-	return anyItem(t, iterable, func(item object.Value) (bool, error) {
-		truth, err := t.Truth(item)
-		return truth == wanted, err
-	})
+	it, err := t.Iter(iterable)
+	for truth := !wanted; err == nil; {
+		var item object.Value
+		if item, err = t.NextPast(it, nil, object.Bool(!wanted)); item.IsNil() || err != nil {
+			break
+		}
+		if truth, err = t.Truth(item); truth == wanted && err == nil {
+			return true, nil
+		}
+	}
+	return false, err
 }
 
 func iter(t *object.Thread, v, sentinel object.Value) (object.Value, error) {
@@ -113,7 +120,8 @@ func extremum(name string, better object.CompareOp) *object.Spec {
 		case len(args) == 0:
 			err = object.TypeError.Errorf("%s expected at least 1 argument, got 0", name)
 		case len(args) == 1:
-			err = t.Each(args[0], consider)
+			plain := func() bool { return key.IsNone() && (best.IsNil() || !best.OnHeap() && !best.IsNone()) }
+			err = t.EachBatch(args[0], plain, consider, func(run *object.List) error { return t.Each(run.Value(), consider) })
 		case !fallback.IsNil():
 			err = object.TypeError.Errorf("Cannot specify a default for %s() with multiple positional arguments", name)
 		default:

@@ -98,13 +98,20 @@ func sum(t *object.Thread, iterable, start object.Value) (object.Value, error) {
 		}
 		return t.Binary(object.Add, start, object.Int(total))
 	}
-	if l := iterable.List(); iterable.Exact() == object.KindList && l.Tag() != nil {
-		for i := s.addBare(l); i < l.Len(); i++ {
-			if err := s.Add(t, l.At(i)); err != nil {
-				return object.Nil, err
-			}
+	add := func(v object.Value) error { return s.Add(t, v) }
+	addRun := func(l *object.List) (err error) {
+		for i := s.addBare(l); i < l.Len() && err == nil; i++ {
+			err = add(l.At(i))
 		}
-	} else if err := t.Each(iterable, func(v object.Value) error { return s.Add(t, v) }); err != nil {
+		return err
+	}
+	var err error
+	if l := iterable.List(); iterable.Exact() == object.KindList && l.Tag() != nil && s.phase != summingAnything {
+		err = addRun(l)
+	} else {
+		err = t.EachBatch(iterable, func() bool { return s.phase != summingAnything }, add, addRun)
+	}
+	if err != nil {
 		return object.Nil, err
 	}
 	return s.Total(), nil
