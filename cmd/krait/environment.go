@@ -61,6 +61,9 @@ func (c *command) readEnvironment() (err error) {
 			c.Path = append(c.Path, absolute)
 		}
 	}
+	if c.variable("PYTHONNODEBUGRANGES") != "" {
+		c.XOptions = append(c.XOptions, "no_debug_ranges")
+	}
 	c.gatherWarnOptions()
 	if text, given := c.setting("int_max_str_digits", "PYTHONINTMAXSTRDIGITS"); given {
 		digits, err := strconv.Atoi(text)

@@ -1,6 +1,9 @@
 package bytecode
 
-import "iter"
+import (
+	"iter"
+	"slices"
+)
 
 // Position is the source of an instruction. Columns count UTF-8 bytes from zero. An unknown part is -1.
 type Position struct{ Line, EndLine, Col, EndCol int }
@@ -156,4 +159,20 @@ func (w *LineWriter) signed(n int) {
 	} else {
 		w.unsigned(n << 1)
 	}
+}
+
+// WithoutColumns returns a copy of the code, and of all code within it, whose positions have only a line.
+func (c *Code) WithoutColumns() *Code {
+	lines := LineWriter{Line: c.FirstLine}
+	for s := range c.Spans() {
+		lines.Add(Position{s.Line, s.Line, -1, -1}, (s.End-s.Start)/2)
+	}
+	bare := *c
+	bare.LineTable, bare.Consts = lines.Table, slices.Clone(c.Consts)
+	for i, v := range c.Consts {
+		if inner, ok := v.(*Code); ok {
+			bare.Consts[i] = inner.WithoutColumns()
+		}
+	}
+	return &bare
 }

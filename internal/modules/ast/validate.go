@@ -174,7 +174,7 @@ func checkShape(node any, class string) error {
 		return first(unless(len(n.Defaults) <= len(n.Posonlyargs)+len(n.Args), "more positional defaults than args on arguments"),
 			unless(len(n.KwDefaults) == len(n.Kwonlyargs), "length of kwonlyargs is not the same as kw_defaults on arguments"))
 	case *ast.NamedExpr:
-		return needName(n.Target, "NamedExpr target isn't a Name")
+		return needName(n.Target, "NamedExpr target must be a Name")
 	case *ast.TypeAlias:
 		return needName(n.Name, "TypeAlias with non-Name name")
 	case *ast.AnnAssign:

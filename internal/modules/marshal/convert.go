@@ -7,6 +7,7 @@ import (
 	"github.com/krait/krait/frontend/constant"
 	"github.com/krait/krait/frontend/marshal"
 	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/types/codes"
 )
 
 // exporter turns objects into the plain values that frontend/marshal writes.
@@ -148,6 +149,7 @@ func (m *importer) make(plain, id any) (object.Value, error) {
 		if !m.allowCode {
 			return object.Nil, object.ValueError.Exception("unmarshalling code objects is disallowed")
 		}
+		return codes.Adopt(m.t, p).Value(), nil
 	case constant.Tuple:
 		items := make([]object.Value, len(p))
 		err := m.each(p, func(i int, v object.Value) error { items[i] = v; return nil })

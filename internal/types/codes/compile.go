@@ -52,7 +52,15 @@ func Compile(t *object.Thread, src []byte, opts frontend.Options) (*object.Code,
 	if err != nil {
 		return nil, Raise(t, err)
 	}
-	return object.NewCode(code), nil
+	return Adopt(t, code), nil
+}
+
+// Adopt returns the object for bytecode that was just compiled or read.
+func Adopt(t *object.Thread, code *bytecode.Code) *object.Code {
+	if slices.Contains(host.ConfigOf(t).XOptions, "no_debug_ranges") {
+		code = code.WithoutColumns()
+	}
+	return object.NewCode(code)
 }
 
 var errorClasses = [...]*object.Type{
@@ -192,7 +200,7 @@ func compile(t *object.Thread, source, path object.Value, modeName string, flags
 	case !onlyAST:
 		var code *bytecode.Code
 		if code, err = frontend.CompileTree(tree, opts); err == nil {
-			return object.NewCode(code).Value(), nil
+			return Adopt(t, code).Value(), nil
 		}
 	case flags&flagOptimizedAST != 0:
 		_, err = frontend.Fold(tree, opts)

@@ -110,19 +110,6 @@ func defineLocalsProxy(d *object.Definition) {
 			}
 			return fallback, p.set(t, key, fallback)
 		}),
-		object.Fn3("pop($self, key, default=?, /)", func(t *object.Thread, p *localsProxy, key, fallback object.Value) (object.Value, error) {
-			err := p.refuseVariable(t, key)
-			v := object.Nil
-			if err == nil {
-				v, err = p.extra().Delete(t, key)
-			}
-			if v.IsNil() && err == nil {
-				if v = fallback; v.IsNil() {
-					err = object.NewKeyError(key)
-				}
-			}
-			return v, err
-		}),
 	)
 }
 
@@ -164,21 +151,9 @@ func (p *localsProxy) get(t *object.Thread, key object.Value) (object.Value, err
 	return p.extra().Get(t, key)
 }
 
-func (p *localsProxy) refuseVariable(t *object.Thread, key object.Value) error {
-	i, err := p.slot(t, key, false)
-	if i >= 0 {
-		return object.ValueError.Exception("cannot remove local variables from FrameLocalsProxy")
-	}
-	return err
-}
-
-// set assigns to a key or, given Nil, deletes it.
 func (p *localsProxy) set(t *object.Thread, key, v object.Value) error {
 	if v.IsNil() {
-		if err := p.refuseVariable(t, key); err != nil {
-			return err
-		}
-		return t.DelItem(p.extra().Value(), key)
+		return object.TypeError.Exception("cannot remove variables from FrameLocalsProxy")
 	}
 	switch i, err := p.slot(t, key, false); {
 	case err != nil:
