@@ -338,10 +338,12 @@ var table = [NumOps]Info{
 	Convert: row("Convert", 0, func(t *thread, in *Instr, a, _, _ value) (value, error) {
 		return object.Result(format.Convert(t, a, rune(in.Mode)))
 	}),
-	Format:      row("Format", 0, evalFormat),
-	Field:       row("Field", 0, evalField),
-	Interpolate: listRow("Interpolate", 0, func(t *thread, in *Instr, v []value) (value, error) { return format.Run(t, in.Plan(), v) }),
-	Percent:     row("Percent", 0, evalPercent),
+	Format: row("Format", 0, evalFormat),
+	Field:  row("Field", 0, evalField),
+	Interpolate: listRow("Interpolate", 0, func(t *thread, in *Instr, v []value) (value, error) {
+		return format.Run(t, in.Plan(), v, in.Site.Results)
+	}),
+	Percent: row("Percent", 0, evalPercent),
 
 	PushHandled: row("PushHandled", Quiet, func(t *thread, _ *Instr, a, _, _ value) (value, error) {
 		t.Handling = append(t.Handling, a.Exception())

@@ -30,8 +30,10 @@ const (
 // Plan is a parsed template: fields, each after its literal text, and then Tail. It is immutable.
 type Plan struct {
 	Fields []Field
-	Tail   string
-	Syntax Syntax
+	// Shortcuts repeats that of each field, close together.
+	Shortcuts []Shortcut
+	Tail      string
+	Syntax    Syntax
 	// WideBytes counts the bytes of literal text that do not begin a character.
 	WideBytes int
 }
@@ -104,7 +106,9 @@ func (b *Builder) add(f Field) {
 func (b *Builder) Plan() *Plan {
 	p := &Plan{Fields: b.fields, Tail: string(b.literal), Syntax: b.Syntax}
 	p.WideBytes = len(p.Tail) - wtf8.Count(p.Tail)
+	p.Shortcuts = make([]Shortcut, len(p.Fields))
 	for i := range p.Fields {
+		p.Shortcuts[i] = p.Fields[i].Shortcut
 		p.WideBytes += len(p.Fields[i].Literal) - wtf8.Count(p.Fields[i].Literal)
 	}
 	return p
@@ -137,6 +141,7 @@ func (p *Plan) Bind(positional int, names []string) bool {
 			if f.Arg = positional + slices.Index(names, f.Name); f.Arg < positional {
 				return false
 			}
+			p.Shortcuts[i].Arg = int32(f.Arg)
 		}
 	}
 	return true

@@ -1,6 +1,7 @@
 package fmtplan
 
 import (
+	"math"
 	"strings"
 
 	"github.com/krait/krait/internal/numfmt"
@@ -31,7 +32,9 @@ const (
 // Shortcut is what the common fields come down to, for an exact str, int or float.
 type Shortcut struct {
 	// Literal is the start of the field's literal text, which can be copied in one move.
-	Literal [ShortLiteral]byte
+	Literal     [ShortLiteral]byte
+	LiteralSize uint8 // at most one more than fits
+	Arg         int32
 
 	Str, Int, Float Way
 	Width           uint8
@@ -45,6 +48,7 @@ type Shortcut struct {
 func (f *Field) findShortcut(syntax Syntax) {
 	spec, s := &f.Spec, &f.Shortcut
 	copy(s.Literal[:], f.Literal)
+	s.LiteralSize, s.Arg = uint8(min(len(f.Literal), ShortLiteral+1)), int32(min(f.Arg, math.MaxInt32))
 	isStr := f.Conversion == 's' && (syntax == Percent || f.SpecText == "")
 	switch {
 	case !f.HasSpec || f.Path != nil || f.Mistake != "" || f.StarWidth || f.StarPrecision || syntax == BytesPercent,

@@ -2,6 +2,7 @@ package object
 
 import (
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 	"unsafe"
@@ -279,6 +280,13 @@ func (s *Spec) bind(t *Thread, args []Value, kw *Tuple, bound []Value) (rest []V
 	takesKeywords := last >= s.posOnly && (last != s.positional || s.params[last].stars != 1 || s.posOnly < s.positional)
 	if kw.Len() > 0 && !takesKeywords {
 		return nil, nil, TypeError.Errorf("%s() takes no keyword arguments", s.QualName())
+	}
+	if n := len(s.params); kw.Len() > 0 && len(args) > n && given <= s.positional && !slices.ContainsFunc(s.params, func(p param) bool { return p.stars > 0 }) {
+		kind := ""
+		if given == 0 {
+			kind = "keyword "
+		}
+		return nil, nil, TypeError.Errorf("%s() takes at most %d %sargument%s (%d given)", s.Name, n, kind, plural(n), len(args))
 	}
 	if given > s.positional {
 		if s.positional > last || s.params[s.positional].stars != 1 {

@@ -97,6 +97,32 @@ func (b *StrBatch) New(s string, length, remaining int) *Str {
 	return made
 }
 
+// StrStream makes the strs of one place in a program, which tend to live equally long, several to
+// an allocation.
+type StrStream struct {
+	chunk      []uint64
+	used, made int
+}
+
+// A stream's allocations grow to streamWords, the largest size that Go serves most cheaply.
+const streamWords = 64
+
+// Copy is CopyStr. A nil stream gives each str its own allocation.
+func (m *StrStream) Copy(s string, length int) *Str {
+	words := strWords + (len(s)+7)/8
+	if m == nil || length <= 1 || len(s) > maxScanned {
+		return CopyStr(s, length)
+	}
+	if m.used+words > len(m.chunk) {
+		m.made = min(m.made+words, streamWords)
+		m.chunk, m.used = make([]uint64, m.made/words*words), 0
+	}
+	made, content := strIn(m.chunk[m.used:], len(s), length)
+	copy(content, s)
+	m.used += words
+	return made
+}
+
 func sharedStr(s string) *Str {
 	switch {
 	case s == "":
@@ -142,13 +168,22 @@ func AllocStr(size, length int) (*Str, []byte) {
 	return &Str{Header: Header{StrType.instances}, s: View(content), length: length}, content
 }
 
+// plainStr is the start of a Str, as the collector does not see it.
+type plainStr struct {
+	shape, data  uintptr
+	size, length int
+}
+
 const strWords = int(unsafe.Sizeof(Str{}) / 8)
 
 // strIn lays out a str, with its content after it, at the start of memory.
 func strIn(memory []uint64, size, length int) (*Str, []byte) {
 	s := (*Str)(unsafe.Pointer(&memory[0]))
 	content := unsafe.Slice((*byte)(unsafe.Pointer(&memory[strWords])), size)
-	s.shape, s.s, s.length = StrType.instances, View(content), length
+	// Written as plain words, the pointers need no write barrier.
+	plain := (*plainStr)(unsafe.Pointer(s))
+	plain.shape, plain.data = uintptr(unsafe.Pointer(StrType.instances)), uintptr(unsafe.Pointer(&memory[strWords]))
+	plain.size, plain.length = size, length
 	return s, content
 }
 

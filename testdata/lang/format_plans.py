@@ -62,4 +62,5 @@ for i in range(3000):
 for power in range(19):
     for n in 10**power - 1, 10**power, -(10**power):
         assert f"{n}|{n:021}" == repr(n) + "|" + repr(n).zfill(21) and int(f"{n:x}", 16) == n
+        assert f"{n:8}|{n:03}|{n:1}" == "|".join([repr(n).rjust(8), repr(n).zfill(3), repr(n)])
 print("%d" % 10**18, f"{0:#x}{0.5:.1f}{0.05:.3f}{123456789.125:.10f}")

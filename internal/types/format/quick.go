@@ -30,29 +30,38 @@ type (
 )
 
 // quick returns the result of a plan, or nil. names are those of the last values.
-func quick(t *object.Thread, plan *fmtplan.Plan, values, names []object.Value) *object.Str {
+func quick(t *object.Thread, plan *fmtplan.Plan, values, names []object.Value, stream *object.StrStream) *object.Str {
 	buf := &t.Engine.Scratch
 	n, wide := 0, 0 // wide counts the bytes that do not begin a character
-	for i := range plan.Fields {
-		f := &plan.Fields[i]
-		s := &f.Shortcut
-		if n+len(f.Literal) > quickLimit {
+	shortcuts, positional := plan.Shortcuts, uint(len(values)-len(names))
+	for i := range shortcuts {
+		s := &shortcuts[i]
+		if uint(n) > uint(quickLimit-blockSize) {
 			return nil
 		}
-		if *(*block)(buf[n:]) = s.Literal; len(f.Literal) > blockSize {
-			copy(buf[n:], f.Literal)
+		if *(*block)(buf[n:]) = s.Literal; s.LiteralSize > blockSize {
+			literal := plan.Fields[i].Literal
+			if n+len(literal) > quickLimit {
+				return nil
+			}
+			n += copy(buf[n:], literal)
+		} else {
+			n += int(s.LiteralSize)
 		}
-		n += len(f.Literal)
-		at := f.Arg
-		if uint(at) >= uint(len(values)-len(names)) {
-			if at = namedPosition(f, values, names); at < 0 {
+		at := int(s.Arg)
+		if uint(at) >= positional {
+			if at = namedPosition(&plan.Fields[i], values, names); at < 0 {
 				return nil
 			}
 		}
 		v, way := values[at], fmtplan.ByCall
 		if x, ok := v.Small(); ok {
 			if way = s.Int; way > fmtplan.BySpec {
-				n = putNumber(buf, n, s, way, arith.Abs(x), x < 0)
+				if way == fmtplan.Decimal && uint64(x) < 1e8 && !s.NumberLeft && s.Width <= 8 {
+					n = putSmall(buf, n, s, uint64(x))
+				} else {
+					n = putNumber(buf, n, s, way, arith.Abs(x), x < 0)
+				}
 				continue
 			}
 		} else if x, ok := v.PlainFloat(); ok {
@@ -86,7 +95,7 @@ func quick(t *object.Thread, plan *fmtplan.Plan, values, names []object.Value) *
 		if way == fmtplan.ByCall {
 			return nil
 		}
-		out, ok := appendBySpec(buf[n:n], v, f)
+		out, ok := appendBySpec(buf[n:n], v, &plan.Fields[i])
 		if n += len(out); !ok || n > quickLimit {
 			return nil
 		}
@@ -98,7 +107,7 @@ func quick(t *object.Thread, plan *fmtplan.Plan, values, names []object.Value) *
 	if plan.Tail != "" {
 		n += copy(buf[n:], plan.Tail)
 	}
-	return object.CopyStr(object.View(buf[:n]), n-wide-plan.WideBytes)
+	return stream.Copy(object.View(buf[:n]), n-wide-plan.WideBytes)
 }
 
 func namedPosition(f *fmtplan.Field, values, names []object.Value) int {
@@ -185,19 +194,41 @@ func putHex(buf *scratch, n int, s *fmtplan.Shortcut, u uint64, digits, missing 
 	return n + digits
 }
 
+const (
+	zeros  = 0x3030303030303030
+	spaces = 0x2020202020202020
+)
+
+// eightDigits returns the digits of u, which is below 1e8, one in each byte and the first in the
+// lowest. It halves the number three times, each time in all the lanes of a word at once;
+// multiplying and shifting divides lanes this small exactly.
+func eightDigits(u uint64) uint64 {
+	high := uint64(uint32(u) / 1e4)
+	u = high | (u-1e4*high)<<32
+	high = u * 10486 >> 20 & 0x0000007F0000007F
+	u = high | (u-100*high)<<16
+	high = u * 103 >> 10 & 0x000F000F000F000F
+	return high | (u-10*high)<<8
+}
+
+// putSmall writes a number that fits one word together with its padding.
+func putSmall(buf *scratch, n int, s *fmtplan.Shortcut, u uint64) int {
+	word := eightDigits(u)
+	leading := uint(bits.TrailingZeros64(word|1<<56)) &^ 7 // the bits of the zeros in front
+	if word |= zeros; !s.Zeros {
+		word ^= (zeros ^ spaces) & (1<<(leading&63) - 1)
+	}
+	unused := min(leading, 64-8*uint(s.Width))
+	binary.LittleEndian.PutUint64(buf[n:], word>>(unused&63))
+	return n + 8 - int(unused/8)
+}
+
 // putDecimal writes u with so many digits, eight at a time.
 func putDecimal(buf *scratch, n int, u uint64, digits int) int {
 	if digits > 8 {
 		n, u, digits = putDecimal(buf, n, u/1e8, digits-8), u%1e8, 8
 	}
-	// Halve the number three times, each time in all the lanes of a word at once.
-	// Multiplying and shifting divides lanes this small exactly.
-	fours := u/1e4 | u%1e4<<32
-	high := fours * 10486 >> 20 & 0x0000007F0000007F
-	twos := high | (fours-100*high)<<16
-	high = twos * 103 >> 10 & 0x000F000F000F000F
-	ones := high | (twos-10*high)<<8
-	binary.LittleEndian.PutUint64(buf[n:], (ones|0x3030303030303030)>>(8*(8-digits)&63))
+	binary.LittleEndian.PutUint64(buf[n:], (eightDigits(u)|zeros)>>(8*(8-digits)&63))
 	return n + digits
 }
 
