@@ -69,7 +69,7 @@ func constrain(in *mir.Inst) (destroyed mir.RegSet, result mir.Reg) {
 		return mir.SetOf(rax, rdx), rax
 	case ssa.Rem, ssa.RemU, ssa.MulHi, ssa.MulHiU:
 		return mir.SetOf(rax, rdx), rdx
-	case ssa.Shl, ssa.Shr, ssa.Sar:
+	case ssa.Rotl, ssa.Shl, ssa.Shr, ssa.Sar:
 		if in.Args[1].Kind != mir.Constant {
 			return rcx.Set(), mir.NoReg
 		}

@@ -37,6 +37,7 @@ var rules = [ssa.NumOps]rule{
 	ssa.And:       {machine.and, x86.AANDQ},
 	ssa.Or:        {machine.binary, x86.AORQ},
 	ssa.Xor:       {machine.binary, x86.AXORQ},
+	ssa.Rotl:      {machine.shift, x86.AROLQ},
 	ssa.Shl:       {machine.shift, x86.ASHLQ},
 	ssa.Shr:       {machine.shift, x86.ASHRQ},
 	ssa.Sar:       {machine.shift, x86.ASARQ},

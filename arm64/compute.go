@@ -35,6 +35,7 @@ var rules = [ssa.NumOps]rule{
 	ssa.And:       {machine.logical, arm64.AAND},
 	ssa.Or:        {machine.logical, arm64.AORR},
 	ssa.Xor:       {machine.logical, arm64.AEOR},
+	ssa.Rotl:      {machine.rotate, arm64.AROR},
 	ssa.Shl:       {machine.shift, arm64.ALSL},
 	ssa.Shr:       {machine.shift, arm64.ALSR},
 	ssa.Sar:       {machine.shift, arm64.AASR},
@@ -149,6 +150,17 @@ func (m machine) shift(in *mir.Inst, as obj.As) {
 	default:
 		m.op3(as, emit.Imm(n&63), in.Args[0].Reg(), reg(in.Dst.Reg()))
 	}
+}
+
+// rotate turns right by the negated count.
+func (m machine) rotate(in *mir.Inst, as obj.As) {
+	count := reg(scratch)
+	if n, constant := m.immediate(in); constant && n&63 != 0 {
+		count = emit.Imm(-n & 63)
+	} else {
+		m.op(arm64.ANEG, reg(m.second(in)), count)
+	}
+	m.op3(as, count, in.Args[0].Reg(), reg(in.Dst.Reg()))
 }
 
 func (m machine) remainder(in *mir.Inst, divide obj.As) {

@@ -19,7 +19,7 @@ func watchCall(in *instr, f *frame, t *thread) (*instr, *frame) {
 	}
 	if callee.Kind() != object.KindFunction {
 		for i, o := range in.List {
-			in.Site.Arguments[min(i, 1)] |= ir.KindOf(in.Load(f, o))
+			in.Site.Arguments[min(i, 2)] |= ir.KindOf(in.Load(f, o))
 		}
 	}
 	return call(in, f, t)

@@ -65,7 +65,7 @@ func setItem(in *instr, f *frame, t *thread) (*instr, *frame) {
 			return in.Next(), f
 		}
 	case object.KindDict:
-		in.Seen[0] |= ir.Dict
+		see(in, ir.Dict, ir.KindOf(key))
 		f.PC = in.PC
 		if err := object.As[object.Dict](container).Set(t, key, v); err != nil {
 			return Throw(t, err)

@@ -46,8 +46,8 @@ type Site struct {
 	Shape   *object.Shape // of operand A, where its kind says too little
 	// Sources has the shapes of the iterators behind an enumerate or a zip.
 	Sources []*object.Shape
-	// Arguments has the kinds of a built-in's first argument, and of the others.
-	Arguments [2]Kinds
+	// Arguments has the kinds of a built-in's first argument, its second, and the others.
+	Arguments [3]Kinds
 	Builtin   *object.Binding // behind the global
 	// Entry is the way into native code just after this instruction.
 	Entry object.EntryPoint

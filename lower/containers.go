@@ -128,7 +128,7 @@ func (b *builder) lowerGetItem() {
 				b.give(b.item(container, kind, i))
 			}
 		})
-	}, b.special)
+	}, func() { b.inDictSubclass(nameGetItem, func(dict val) { b.dictItem(dict, key) }) })
 }
 
 func (b *builder) lowerSetItem() {
@@ -150,13 +150,12 @@ func (b *builder) lowerSetItem() {
 			b.block.Store(ssa.U8, ssa.Address{Base: b.load(container, byteArrayData).p, Index: i, Scale: 1}, code)
 			b.next()
 		})
-	}, b.special)
+	}, func() { b.inDictSubclass(nameSetItem, func(dict val) { b.setDictItem(dict, key, v) }) })
 }
 
 var (
 	setListItemHelper = ssa.NewHelper((*object.List).Set)
 	appendHelper      = ssa.NewHelper((*object.List).Append)
-	makeListHelper    = ssa.NewHelper(object.MakeList)
 )
 
 func (b *builder) mayBeBare(v val) bool {
@@ -217,12 +216,16 @@ func (b *builder) appendTo(list, v val) {
 // coldly ends what is left of a path after its usual cases.
 func (b *builder) coldly(rest func()) {
 	if !b.dead() {
-		cold := b.newBlock(b.block)
-		cold.Cold = true
-		b.block.Jump(cold.Block)
-		b.block = cold
+		b.block = b.coldContinuation()
 		rest()
 	}
+}
+
+func (b *builder) coldContinuation() *block {
+	cold := b.newBlock(b.block)
+	cold.Cold = true
+	b.block.Jump(cold.Block)
+	return cold
 }
 
 func (b *builder) lowerUnpack() {
@@ -263,7 +266,8 @@ func (b *builder) lowerBuildList() {
 		tag, element = nil, boxedElement
 	}
 	b.boxAll(items...)
-	p, _ := b.callQuietly(makeListHelper, pointer(b, tag), b.word(int64(len(items))))
+	size := len(items)
+	p := b.fresh(each(func() *object.Header { return &object.MakeList(tag, size).Header }))
 	list := b.heap(p, object.ListType)
 	for i, v := range items {
 		b.write(address(b.load(list, listData).p, b.word(int64(i)), element), element.content, v, b.constant(object.Nil))

@@ -1,47 +1,232 @@
 package lower
 
 import (
+	"unsafe"
+
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/ir"
 	"github.com/krait/krait/ir/ssa"
 )
 
 var (
-	dictItemHelper = ssa.NewHelper(func(t *object.Thread, d *object.Dict, key object.Value) (object.Value, error) { return d.Item(t, key) })
-	dictGetHelper  = ssa.NewHelper(func(t *object.Thread, d *object.Dict, key, fallback object.Value) (object.Value, error) {
-		v, err := d.Get(t, key)
-		if v.IsNil() {
-			v = fallback
+	addEntryHelper = ssa.NewHelper((*object.Dict).Add)
+	// addKeyHelper adds a key that a search has just missed, so no comparison runs Python code.
+	addKeyHelper = ssa.NewHelper(func(t *object.Thread, s *object.Set, key object.Value, hash int64) { _ = s.AddHashed(t, key, hash) })
+
+	nameGetItem, nameSetItem, nameContains = object.Name("__getitem__"), object.Name("__setitem__"), object.Name("__contains__")
+
+	dictBindings = field{goOnly, aPointer, object.DictBindingsOffset}
+)
+
+// inDictSubclass has arm end the instruction if operand A has always been of one subclass of dict,
+// which inherits the named method.
+func (b *builder) inDictSubclass(name *object.Str, arm func(dict val)) {
+	v := b.get(b.in.A)
+	if shape := b.shapeOf(v); shape != nil && shape.Kind == object.KindDict && !shape.Type.IsVariable(name) && b.kinds(v, b.in.Seen[0]) == ir.Other {
+		if method, unchanged := shape.Type.Lookup(name); method == b.t.Lookup(object.DictType, name) {
+			b.assume(unchanged)
+			arm(b.expectShape(v, shape))
+			return
 		}
-		return v, err
+	}
+	b.special()
+}
+
+// entryPart loads the key or the value of a dict's entry.
+func (b *builder) entryPart(dict val, position *ssa.Value, offset int32) val {
+	if b.dead() {
+		return b.placeholder(nil)
+	}
+	at := wordAt(b.load(dict, dictEntries).p, position, offset)
+	return val{p: b.block.Load(ssa.Pointer, at), n: b.block.Load(ssa.I64, secondWord(at))}
+}
+
+func (b *builder) dictItem(dict, key val) {
+	entry := b.search(table{p: dict.p}, key, b.in.Seen[1], b.general)
+	if dict.shape == object.DictType.InstanceShape() {
+		b.guardFor(Planned, b.present(entry))
+	} else {
+		b.rarely(b.present(entry).not(), b.general) // for __missing__
+	}
+	b.give(b.entryPart(dict, entry.position, entryValue))
+}
+
+func (b *builder) dictGet(args []val) {
+	dict, fallback := args[0], append(args, b.constant(object.None))[2]
+	entry := b.search(table{p: dict.p}, args[1], b.seen(args, 1), b.general)
+	b.when(b.present(entry), func() { b.give(b.entryPart(dict, entry.position, entryValue)) })
+	b.give(fallback)
+}
+
+// searchToStore is search for a dict that is about to change. Code that depends on the items of a
+// module's dict must hear of that, so such a dict is left to Go.
+func (b *builder) searchToStore(dict, key val, seen ir.Kinds) found {
+	if bound := (test{ssa.Ne, b.load(dict, dictBindings).p, b.null()}); b.in.Failures > 0 {
+		b.when(bound, b.general)
+	} else {
+		b.guard(bound.not())
+	}
+	return b.search(table{p: dict.p}, key, seen, b.general)
+}
+
+func (b *builder) addEntry(dict, key val, hash *ssa.Value, v val) {
+	if !b.dead() {
+		w := b.boxAll(key, v)
+		b.callQuietly(addEntryHelper, dict.p, w[0], w[1], hash, w[2], w[3])
+		b.forget(tables)
+	}
+}
+
+func (b *builder) setDictItem(dict, key, v val) {
+	b.box(v)
+	entry := b.searchToStore(dict, key, b.in.Seen[1])
+	b.when(b.present(entry), func() {
+		b.write(wordAt(b.load(dict, dictEntries).p, entry.position, entryValue), aValue, v, val{})
+		b.next()
 	})
-	dictSetHelper = ssa.NewHelper(func(t *object.Thread, d *object.Dict, key, v object.Value) (object.Value, error) {
-		return object.None, d.Set(t, key, v)
-	})
-	dictContainsHelper = ssa.NewHelper(func(t *object.Thread, d *object.Dict, key object.Value) (object.Value, error) {
-		i, _, err := d.Find(t, key)
-		return object.Bool(i >= 0), err
+	b.addEntry(dict, key, entry.hash, v)
+	b.next()
+}
+
+func (b *builder) dictSetDefault(args []val) {
+	dict, key, fallback := args[0], args[1], append(args, b.constant(object.None))[2]
+	entry := b.searchToStore(dict, key, b.seen(args, 1))
+	b.when(b.present(entry), func() { b.give(b.entryPart(dict, entry.position, entryValue)) })
+	b.addEntry(dict, key, entry.hash, fallback)
+	b.give(fallback)
+}
+
+func (b *builder) lowerMapAdd() {
+	b.setDictItem(b.expectShape(b.get(b.in.A), object.DictType.InstanceShape()), b.get(b.in.B), b.get(b.in.C))
+}
+
+// addToSet ends the instruction by adding a key to a set.
+func (b *builder) addToSet(set, key val, seen ir.Kinds) {
+	none := b.constant(object.None)
+	slot := b.search(table{set.p, true}, key, seen, b.general)
+	if b.when(b.present(slot), func() { b.give(none) }); b.dead() {
+		return
+	}
+	p, n := b.box(key)
+	b.callQuietly(addKeyHelper, set.p, p, n, slot.hash)
+	b.forget(tables)
+	b.give(none)
+}
+
+func (b *builder) lowerBuildMap() {
+	if len(b.in.List) > 0 {
+		b.general()
+		return
+	}
+	p := b.fresh(each(func() *object.Header { return &object.NewDict().Header }))
+	b.give(b.heap(p, object.DictType))
+}
+
+// lowerBuildKeyedMap copies a dict that already has the keys, if they are distinct strs.
+func (b *builder) lowerBuildKeyedMap() {
+	operands, model := b.getAll(b.in.List), object.NewDict()
+	values := operands[:len(operands)-1]
+	keys, known := operands[len(values)].value()
+	if known && keys.Exact() == object.KindTuple && keys.Tuple().Len() == len(values) {
+		for _, key := range keys.Tuple().Items() {
+			if key.Exact() == object.KindStr {
+				model.SetStr(key.Str(), object.None)
+			}
+		}
+	}
+	if model.Len() != len(values) || model.Len() == 0 {
+		b.general()
+		return
+	}
+	b.boxAll(values...)
+	p := b.fresh(each(func() *object.Header { return &model.Copy().Header }))
+	dict := b.heap(p, object.DictType)
+	for i, v := range values {
+		b.write(wordAt(b.load(dict, dictEntries).p, b.word(int64(i)*entryWords), entryValue), aValue, v, b.constant(object.None))
+	}
+	b.give(dict)
+}
+
+var (
+	viewDict          = at(frozen, aPointer, unsafe.Offsetof(object.DictView{}.Dict))
+	dictIterDict      = at(iterators, aPointer, unsafe.Offsetof(object.DictIter{}.Dict))
+	dictIterIndex     = at(iterators, aWord, unsafe.Offsetof(object.DictIter{}.Index))
+	dictIterSize      = at(iterators, aWord, unsafe.Offsetof(object.DictIter{}.Size))
+	dictIterRemaining = at(iterators, aWord, unsafe.Offsetof(object.DictIter{}.Remaining))
+
+	viewLayout     = newLayout(allocateStruct[object.DictView], viewDict)
+	dictIterLayout = newLayout(allocateStruct[object.DictIter], dictIterDict, dictIterIndex, dictIterSize, dictIterRemaining)
+
+	// nextEntryHelper skips the deleted entries from i on.
+	nextEntryHelper = ssa.NewHelper(func(d *object.Dict, i int) int {
+		if i == 0 {
+			return d.First()
+		}
+		for i < len(d.Entries()) && d.Entries()[i].Key.IsNil() {
+			i++
+		}
+		return i
 	})
 )
 
-func (b *builder) callDict(h *ssa.Helper, dict val, args ...val) val {
-	return b.callGo(h, append(words(dict.p), b.boxAll(args...)...)...)
+// viewIterators gives the type of the iterator over a dict or one of its views.
+var viewIterators = map[*object.Type]*object.Type{
+	object.DictType: object.DictKeyIterType, object.DictKeysType: object.DictKeyIterType,
+	object.DictValuesType: object.DictValueIterType, object.DictItemsType: object.DictItemIterType,
 }
 
-func (b *builder) dictItem(dict, key val) { b.give(b.callDict(dictItemHelper, dict, key)) }
+func isDictIterator(typ *object.Type) bool {
+	return typ == object.DictKeyIterType || typ == object.DictValueIterType || typ == object.DictItemIterType
+}
 
-func (b *builder) setDictItem(dict, key, v val) { b.give(b.callDict(dictSetHelper, dict, key, v)) }
+// dictView returns the intrinsic that makes a view of a dict.
+func dictView(typ *object.Type) intrinsic {
+	return intrinsic{1, 1, func(b *builder, args []val) { b.give(b.newOf(viewLayout, typ, args[0])) }}
+}
 
-func (b *builder) lowerContains() {
-	container, key := b.get(b.in.A), b.get(b.in.B)
-	if b.amongConstantStrs(container, key) {
-		return
+// dictIterator returns iter(v), where v is known to be a dict or a view of the given type.
+func (b *builder) dictIterator(v val, typ *object.Type) val {
+	if typ != object.DictType {
+		v = b.load(v, viewDict)
 	}
-	b.dispatchOr(container, b.in.Seen[0], ir.Dict|ir.Str, func(container val, kind ir.Kinds) {
-		if kind == ir.Dict {
-			b.complete(b.callDict(dictContainsHelper, container, key))
-		} else {
-			b.strContains(container)
-		}
-	}, b.special)
+	size := b.load(v, dictLen)
+	return b.newOf(dictIterLayout, viewIterators[typ], v, b.int(b.word(0)), size, size)
+}
+
+func (b *builder) dictCursor(it val, typ *object.Type) cursor {
+	dict := b.load(it, dictIterDict)
+	if b.guardFor(Planned, b.hasTag(dict, nil).not()); b.dead() {
+		return cursor{b.never(), nil, func() {}, func() {}}
+	}
+	b.guardFor(Planned, test{ssa.Eq, b.load(dict, dictLen).n, b.load(it, dictIterSize).n})
+	index, remaining := b.load(it, dictIterIndex).n, b.load(it, dictIterRemaining).n
+	count, entries := b.load(dict, dictEntryCount).n, b.load(dict, dictEntries).p
+	asItIs := func() []*ssa.Value { return words(index) }
+	next := b.either(test{ssa.Lt, index, count}, func() []*ssa.Value {
+		key := b.block.Load(ssa.Pointer, wordAt(entries, b.opWith(ssa.Mul, index, entryWords), entryKey))
+		return b.either(test{ssa.Ne, key, b.null()}, asItIs, func() []*ssa.Value {
+			b.block = b.coldContinuation()
+			skipped, _ := b.callQuietly(nextEntryHelper, dict.p, index)
+			return words(skipped)
+		})
+	}, asItIs)[0]
+	return cursor{
+		more: test{ssa.Lt, next, count},
+		item: func() val {
+			b.guardFor(Planned, test{ssa.Ne, remaining, b.word(0)})
+			part := func(offset int32) val { return b.entryPart(dict, b.opWith(ssa.Mul, next, entryWords), offset) }
+			switch typ {
+			case object.DictKeyIterType:
+				return part(entryKey)
+			case object.DictValueIterType:
+				return part(entryValue)
+			}
+			return b.newTuple(part(entryKey), part(entryValue))
+		},
+		advance: func() {
+			b.store(it, dictIterIndex, b.int(b.opWith(ssa.Add, next, 1)))
+			b.store(it, dictIterRemaining, b.int(b.opWith(ssa.Sub, remaining, 1)))
+		},
+		exhaust: func() { b.store(it, dictIterDict, b.constant(object.Nil)) },
+	}
 }

@@ -42,13 +42,16 @@ func declareIntrinsics() {
 		"reversed":            {1, 1, (*builder).newReversed},
 		"list.append":         {2, 2, func(b *builder, args []val) { b.appendTo(args[0], args[1]) }},
 		"list.pop":            {1, 1, (*builder).popLast},
-		"dict.get": {2, 3, func(b *builder, args []val) {
-			b.give(b.callDict(dictGetHelper, args[0], args[1], append(args, b.constant(object.None))[2]))
-		}},
-		"math.floor": {1, 1, rounding(ssa.Floor)},
-		"math.ceil":  {1, 1, rounding(ssa.Ceil)},
-		"math.trunc": {1, 1, rounding(ssa.Trunc)},
-		"math.fabs":  {1, 1, floatFunction(func(b *builder, x *ssa.Value) *ssa.Value { return b.op(ssa.FAbs, x, nil) })},
+		"dict.get":            {2, 3, (*builder).dictGet},
+		"dict.setdefault":     {2, 3, (*builder).dictSetDefault},
+		"dict.keys":           dictView(object.DictKeysType),
+		"dict.values":         dictView(object.DictValuesType),
+		"dict.items":          dictView(object.DictItemsType),
+		"set.add":             {2, 2, func(b *builder, args []val) { b.addToSet(args[0], args[1], b.seen(args, 1)) }},
+		"math.floor":          {1, 1, rounding(ssa.Floor)},
+		"math.ceil":           {1, 1, rounding(ssa.Ceil)},
+		"math.trunc":          {1, 1, rounding(ssa.Trunc)},
+		"math.fabs":           {1, 1, floatFunction(func(b *builder, x *ssa.Value) *ssa.Value { return b.op(ssa.FAbs, x, nil) })},
 		"math.sqrt": {1, 1, floatFunction(func(b *builder, x *ssa.Value) *ssa.Value {
 			b.guard(test{ssa.FGe, x, b.Func.ConstFloat(0)})
 			return b.op(ssa.Sqrt, x, nil)
@@ -80,7 +83,9 @@ func (b *builder) callIntrinsic(callee object.Value, args []val) bool {
 			name = f.Spec.Module + "." + f.Spec.Name
 		}
 	default:
-		if spec := object.As[object.MethodDescriptor](callee).Spec; b.knownShape(args[0]) == spec.Owner.InstanceShape() {
+		// dict's methods do the same for a subclass.
+		spec, shape := object.As[object.MethodDescriptor](callee).Spec, b.knownShape(args[0])
+		if shape == spec.Owner.InstanceShape() || shape != nil && shape.Kind == object.KindDict && spec.Owner == object.DictType {
 			name = spec.Owner.FullName() + "." + spec.Name
 		}
 	}
@@ -93,12 +98,13 @@ func (b *builder) callIntrinsic(callee object.Value, args []val) bool {
 	return true
 }
 
-// seen returns the profile of an argument. The first has its own, and the others share one.
+// seen returns the profile of an argument. Those after the second share one.
 func (b *builder) seen(args []val, i int) ir.Kinds {
-	if b.in.Site == nil || len(args) != len(b.in.List) {
+	// A method's self comes before the instruction's arguments.
+	if i -= len(args) - len(b.in.List); b.in.Site == nil || i < 0 {
 		return 0
 	}
-	return b.in.Site.Arguments[min(i, 1)]
+	return b.in.Site.Arguments[min(i, 2)]
 }
 
 // allOf guards that all arguments have one tag, if that is what they have had.

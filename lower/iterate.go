@@ -6,7 +6,7 @@ import (
 	"github.com/krait/krait/ir/ssa"
 )
 
-const iterables = ir.List | ir.Tuple | ir.Str | ir.Bytes | ir.Range
+const iterables = ir.List | ir.Tuple | ir.Str | ir.Bytes | ir.Range | ir.Dict
 
 func (b *builder) lowerGetIter() {
 	v, seen := b.get(b.in.A), b.in.Seen[0]
@@ -21,11 +21,11 @@ func (b *builder) lowerGetIter() {
 
 // canIterate reports whether iterator will succeed.
 func (b *builder) canIterate(v val, seen ir.Kinds) bool {
-	if shape := b.knownShape(v); shape != nil && shape.Fixed() && object.SameFunc(shape.Type.Iter, object.SelfIter) {
+	if shape := b.knownShape(v); shape != nil && shape.Fixed() && (object.SameFunc(shape.Type.Iter, object.SelfIter) || viewIterators[shape.Type] != nil) {
 		return true
 	}
 	kinds := b.kinds(v, seen)
-	return kinds.Within(ir.List) || kinds == ir.Tuple || kinds == ir.ASCII || kinds == ir.Bytes || kinds == ir.Range
+	return kinds.Within(ir.List) || kinds == ir.Tuple || kinds == ir.ASCII || kinds == ir.Bytes || kinds == ir.Range || kinds == ir.Dict
 }
 
 // iterator returns iter(v) without a call, if v is of one built-in kind.
@@ -39,7 +39,9 @@ func (b *builder) iterator(v val, seen ir.Kinds) (val, bool) {
 			v = b.expect(v, s)
 		}
 	}
-	switch {
+	switch shape := b.knownShape(v); {
+	case shape != nil && viewIterators[shape.Type] != nil && !b.dead():
+		return b.dictIterator(v, shape.Type), true
 	case kinds&iterables == 0 || b.dead():
 		return v, true
 	case kinds == ir.Range:
@@ -72,11 +74,14 @@ var sequenceKinds = map[*object.Type]ir.Kinds{
 }
 
 func isPlainIterator(shape *object.Shape) bool {
-	return shape != nil && (shape.Type == object.RangeIterType || sequenceKinds[shape.Type] != 0)
+	return shape != nil && (shape.Type == object.RangeIterType || sequenceKinds[shape.Type] != 0 || isDictIterator(shape.Type))
 }
 
 func (b *builder) cursor(it val, shape *object.Shape) cursor {
 	it = b.expectShape(it, shape)
+	if isDictIterator(shape.Type) {
+		return b.dictCursor(it, shape.Type)
+	}
 	if shape.Type == object.RangeIterType {
 		next, remaining := b.load(it, rangeIterNext), b.load(it, rangeIterRemaining).n
 		return cursor{test{ssa.Gt, remaining, b.word(0)}, func() val { return next }, func() {

@@ -20,6 +20,7 @@ const (
 	cells
 	iterators
 	globals
+	tables // of dicts and sets
 	goOnly // only Go changes it
 )
 
@@ -64,8 +65,8 @@ var (
 	bytesLen      = field{frozen, aLength, object.BytesLenOffset}
 	byteArrayData = at(goOnly, aPointer, unsafe.Offsetof(object.ByteArray{}.Data))
 	byteArrayLen  = at(goOnly, aLength, unsafe.Offsetof(object.ByteArray{}.Data)+8)
-	dictLen       = field{goOnly, aLength, object.DictLenOffset}
-	setLen        = field{goOnly, aLength, object.SetLenOffset}
+	dictLen       = field{tables, aLength, object.DictLenOffset}
+	setLen        = field{tables, aLength, object.SetLenOffset}
 
 	cellValue       = at(cells, aValue, unsafe.Offsetof(object.Cell{}.V))
 	methodFunc      = at(frozen, aValue, unsafe.Offsetof(object.Method{}.Func))

@@ -2,7 +2,6 @@ package lower
 
 import (
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -104,29 +103,6 @@ func (b *builder) strContains(s val) {
 			b.decide(b.textTest(containsTextHelper, s, part))
 		}
 	})
-}
-
-// maxInlineChoices bounds a constant tuple of strs that is searched inline.
-const maxInlineChoices = 12
-
-// amongConstantStrs ends a Contains if it looks for a str in a constant tuple of short ones.
-func (b *builder) amongConstantStrs(container, key val) bool {
-	known, ok := container.value()
-	if !ok || known.Exact() != object.KindTuple || known.Tuple().Len() > maxInlineChoices || b.kinds(key, b.in.Seen[1])&ir.Str == 0 ||
-		slices.ContainsFunc(known.Tuple().Items(), func(v object.Value) bool {
-			return v.Exact() != object.KindStr || len(v.Str().String()) > maxInlineText
-		}) {
-		return false
-	}
-	b.dispatch(key, b.in.Seen[1], ir.Str, func(key val, _ ir.Kinds) {
-		size := b.load(key, strSize).n
-		for _, choice := range known.Tuple().Items() {
-			text := choice.Str().String()
-			b.when(b.hasText(test{ssa.Eq, size, b.word(int64(len(text)))}, key, text), func() { b.decide(b.always(true)) })
-		}
-		b.decide(b.never())
-	})
-	return true
 }
 
 // hasText tests whether s begins with a short text, which it has room for only if fits holds.

@@ -27,11 +27,10 @@ type objectState struct {
 type layout struct {
 	fields   []field // unless they go by the object's size
 	allocate func(shape *object.Shape, size int) *object.Header
-	helper   *ssa.Helper
 }
 
 func newLayout(allocate func(*object.Shape, int) *object.Header, fields ...field) *layout {
-	return &layout{fields, allocate, ssa.NewHelper(allocate)}
+	return &layout{fields, allocate}
 }
 
 func allocateStruct[T any](shape *object.Shape, _ int) *object.Header { return object.Alloc[T](shape) }
@@ -148,7 +147,7 @@ func (b *builder) checkFields(o *virtual, seen []*virtual) {
 
 func (b *builder) allocate(o *virtual) val {
 	s := b.change(o)
-	p, _ := b.block.CallGo(o.layout.helper, nil, pointer(b, s.shape), b.word(int64(len(o.fields))))
+	p := b.fresh(b.maker(s))
 	s.real = val{p: p, n: b.word(0)}
 	if s.shape.Fixed() {
 		s.real.shape = s.shape

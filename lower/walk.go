@@ -325,6 +325,14 @@ func (b *builder) speculate() {
 		b.lowerBuildTuple()
 	case ir.BuildList:
 		b.lowerBuildList()
+	case ir.BuildMap:
+		b.lowerBuildMap()
+	case ir.BuildKeyedMap:
+		b.lowerBuildKeyedMap()
+	case ir.MapAdd:
+		b.lowerMapAdd()
+	case ir.SetAdd:
+		b.addToSet(b.expectShape(b.get(in.A), object.SetType.InstanceShape()), b.get(in.B), in.Seen[1])
 	case ir.ListAppend:
 		b.appendTo(b.expectShape(b.get(in.A), object.ListType.InstanceShape()), b.get(in.B))
 	case ir.GetIter:

@@ -92,7 +92,7 @@ func (d *Dict) slot(i uint32) *int32 {
 
 // stride is the step after a collision. The first probe is the hash itself, which keeps
 // consecutive ints in consecutive slots.
-func stride(hash int64) uint32 { return uint32(uint64(hash)*xxPrime1>>32) | 1 }
+func stride(hash int64) uint32 { return uint32(uint64(hash)*DictStrideFactor>>32) | 1 }
 
 // probe returns the first entry with the given hash for which match holds, or -1.
 func (d *Dict) probe(hash int64, match func(*Entry) bool) int {

@@ -9,22 +9,30 @@ import (
 // HashAddress returns the hash of an object that is equal only to itself.
 func HashAddress(v Value) int64 { return int64(v.Address() >> 4) }
 
-// The primes of xxHash, on which CPython's hash of a tuple is built. The order of a set of tuples
-// depends on that hash.
+// The constants of xxHash, on which CPython's hash of a tuple is built. The order of a set of
+// tuples depends on that hash.
 const (
-	xxPrime1 uint64 = 11400714785074694791
-	xxPrime2 uint64 = 14029467366897019727
-	xxPrime5 uint64 = 2870177450012600261
+	TupleHashSeed       uint64 = 2870177450012600261
+	TupleHashItemFactor uint64 = 14029467366897019727
+	TupleHashFactor     uint64 = 11400714785074694791
+	TupleHashRotation          = 31
 )
+
+// TupleHashSalt returns what is added last to the hash of a tuple of n items.
+func TupleHashSalt(n int) uint64 { return uint64(n) ^ TupleHashSeed ^ 3527539 }
+
+func mixItemHash(mixed uint64, hash int64) uint64 {
+	return bits.RotateLeft64(mixed+uint64(hash)*TupleHashItemFactor, TupleHashRotation) * TupleHashFactor
+}
 
 // Hash returns the hash of the items.
 func (t *Tuple) Hash(thread *Thread) (int64, error) {
-	return thread.HashItems(t.Items(), uint64(t.n)^xxPrime5^3527539)
+	return thread.HashItems(t.Items(), TupleHashSalt(t.n))
 }
 
 // HashItems combines the hashes of items, and adds salt.
 func (t *Thread) HashItems(items []Value, salt uint64) (int64, error) {
-	mixed := xxPrime5
+	mixed := TupleHashSeed
 	for _, item := range items {
 		var hash int64
 		switch {
@@ -42,7 +50,7 @@ func (t *Thread) HashItems(items []Value, salt uint64) (int64, error) {
 				return 0, err
 			}
 		}
-		mixed = bits.RotateLeft64(mixed+uint64(hash)*xxPrime2, 31) * xxPrime1
+		mixed = mixItemHash(mixed, hash)
 	}
 	if hash := int64(mixed + salt); hash != noHash {
 		return hash, nil

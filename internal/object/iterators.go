@@ -47,6 +47,12 @@ type DictIter struct {
 	Remaining int
 }
 
+// DictView is a view of a dict's keys, values or items.
+type DictView struct {
+	Header
+	Dict *Dict
+}
+
 // Enumerate is an enumerate object. Count is an exact int.
 type Enumerate struct {
 	Header
@@ -66,6 +72,10 @@ var (
 	RangeType     = coreType[Range]("range", KindRange, IsSequence)
 	EnumerateType = NewType[Enumerate]("enumerate", ObjectType, Subclassable)
 	ZipType       = NewType[Zip]("zip", ObjectType, Subclassable)
+
+	DictKeysType   = NewType[DictView]("dict_keys", ObjectType, 0)
+	DictValuesType = NewType[DictView]("dict_values", ObjectType, 0)
+	DictItemsType  = NewType[DictView]("dict_items", ObjectType, 0)
 
 	RangeIterType        = NewType[RangeIter]("range_iterator", ObjectType, 0)
 	ListIterType         = NewType[SeqIter]("list_iterator", ObjectType, 0)

@@ -13,15 +13,26 @@ const (
 
 	StrDataOffset = int32(unsafe.Offsetof(Str{}.s))
 	StrSizeOffset = StrDataOffset + 8
+	StrHashOffset = int32(unsafe.Offsetof(Str{}.hash))
 	StrLenOffset  = int32(unsafe.Offsetof(Str{}.length))
 
 	BytesDataOffset = int32(unsafe.Offsetof(Bytes{}.s))
 	BytesLenOffset  = BytesDataOffset + 8
 
-	DictEntriesOffset = int32(unsafe.Offsetof(Dict{}.entries))
-	DictLenOffset     = int32(unsafe.Offsetof(Dict{}.used))
+	DictEntriesOffset  = int32(unsafe.Offsetof(Dict{}.entries))
+	DictIndexOffset    = int32(unsafe.Offsetof(Dict{}.index))
+	DictMaskOffset     = int32(unsafe.Offsetof(Dict{}.mask))
+	DictBindingsOffset = int32(unsafe.Offsetof(Dict{}.bindings))
+	DictLenOffset      = int32(unsafe.Offsetof(Dict{}.used))
 
-	SetLenOffset = int32(unsafe.Offsetof(Set{}.used))
+	SetTableOffset = int32(unsafe.Offsetof(Set{}.table))
+	SetLenOffset   = int32(unsafe.Offsetof(Set{}.used))
+)
+
+// Native code follows the first steps of the searches of dicts and sets.
+const (
+	DictStrideFactor uint64 = 0x9e3779b97f4a7c15
+	SetRun                  = setRun
 )
 
 // Alloc returns a zeroed T with a shape that has no prefix, for native code to fill.

@@ -32,6 +32,18 @@ func MakeTuple(n int) *Tuple {
 	return tuple
 }
 
+// MakeUntracedTuples fills into with tuples of n items that share one allocation, in which the
+// collector follows no pointers. Their items must not be on the heap.
+func MakeUntracedTuples(into []*Header, n int) {
+	words := (n + 1) * ValueSize / 8
+	chunk := make([]uint64, len(into)*words)
+	for i := range into {
+		tuple := (*Tuple)(unsafe.Pointer(&chunk[i*words]))
+		tuple.shape, tuple.n = TupleType.instances, n
+		into[i] = &tuple.Header
+	}
+}
+
 // NewTuple returns a tuple with a copy of items.
 func NewTuple(items ...Value) *Tuple {
 	tuple := MakeTuple(len(items))

@@ -87,7 +87,8 @@ const (
 	And
 	Or
 	Xor
-	Shl // shifts take their count modulo 64
+	Rotl // rotations and shifts take their count modulo 64
+	Shl
 	Shr // logical
 	Sar // arithmetic
 	Neg
@@ -201,6 +202,7 @@ var ops = [NumOps]opInfo{
 	And:       {"And", Int, twoInts, Pure | Commutative, func(x, y uint64) (uint64, bool) { return x & y, true }},
 	Or:        {"Or", Int, twoInts, Pure | Commutative, func(x, y uint64) (uint64, bool) { return x | y, true }},
 	Xor:       {"Xor", Int, twoInts, Pure | Commutative, func(x, y uint64) (uint64, bool) { return x ^ y, true }},
+	Rotl:      {"Rotl", Int, twoInts, Pure, func(x, y uint64) (uint64, bool) { return bits.RotateLeft64(x, int(y&63)), true }},
 	Shl:       {"Shl", Int, twoInts, Pure, func(x, y uint64) (uint64, bool) { return x << (y & 63), true }},
 	Shr:       {"Shr", Int, twoInts, Pure, func(x, y uint64) (uint64, bool) { return x >> (y & 63), true }},
 	Sar:       {"Sar", Int, twoInts, Pure, func(x, y uint64) (uint64, bool) { return uint64(int64(x) >> (y & 63)), true }},

@@ -27,9 +27,9 @@ var (
 	orderedIterType = object.NewType[orderedIter]("odict_iterator", object.ObjectType, 0)
 
 	orderedViewTypes = [...]*object.Type{
-		containers.Keys:   object.NewType[containers.View]("odict_keys", containers.KeysType, 0),
-		containers.Values: object.NewType[containers.View]("odict_values", containers.ValuesType, 0),
-		containers.Items:  object.NewType[containers.View]("odict_items", containers.ItemsType, 0),
+		containers.Keys:   object.NewType[object.DictView]("odict_keys", object.DictKeysType, 0),
+		containers.Values: object.NewType[object.DictView]("odict_values", object.DictValuesType, 0),
+		containers.Items:  object.NewType[object.DictView]("odict_items", object.DictItemsType, 0),
 	}
 )
 
@@ -65,7 +65,7 @@ func init() {
 
 	for part, view := range orderedViewTypes {
 		iterate := func(self object.Value, step int) (object.Value, error) {
-			return newOrderedIter(object.As[containers.View](self).Dict.Value(), containers.Part(part), step), nil
+			return newOrderedIter(object.As[object.DictView](self).Dict.Value(), containers.Part(part), step), nil
 		}
 		view.Iter = func(_ *object.Thread, self object.Value) (object.Value, error) { return iterate(self, 1) }
 		view.Define(func(d *object.Definition) {

@@ -102,9 +102,9 @@ func defineContext(d *object.Definition) {
 		}).WithDoc("Return the value of the variable in this context, or default."),
 	)
 	for _, view := range []*object.Spec{
-		containers.ViewMethod("keys", containers.KeysType),
-		containers.ViewMethod("values", containers.ValuesType),
-		containers.ViewMethod("items", containers.ItemsType),
+		containers.ViewMethod("keys", object.DictKeysType),
+		containers.ViewMethod("values", object.DictValuesType),
+		containers.ViewMethod("items", object.DictItemsType),
 	} {
 		d.Methods(object.Fn1(view.Signature, func(t *object.Thread, c *context) (object.Value, error) {
 			return view.Call(t, c.share().Value(), nil, nil)

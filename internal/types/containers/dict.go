@@ -77,7 +77,7 @@ func defineDict(d *object.Definition) {
 			WithDoc("Return the value for key, having set it to default if key was not in the dictionary."),
 		object.Raw("update($self, other=(), /, **kwargs)", updater("update")).
 			WithDoc("Add the items of a mapping or an iterable of pairs, and then the keyword arguments."),
-		ViewMethod("keys", KeysType), ViewMethod("values", ValuesType), ViewMethod("items", ItemsType),
+		ViewMethod("keys", object.DictKeysType), ViewMethod("values", object.DictValuesType), ViewMethod("items", object.DictItemsType),
 		object.Fn1("__reversed__($self, /)", func(_ *object.Thread, d *object.Dict) (object.Value, error) {
 			return newReversedDictIter(reversedKeysType, d), nil
 		}).WithDoc("Return a reverse iterator over the keys."),

@@ -2,40 +2,29 @@ package containers
 
 import "github.com/krait/krait/internal/object"
 
-// View is a view of a dict's keys, values or items.
-type View struct {
-	object.Header
-	Dict *object.Dict
-}
-
-// The types of views.
-var (
-	KeysType   = object.NewType[View]("dict_keys", object.ObjectType, 0)
-	ValuesType = object.NewType[View]("dict_values", object.ObjectType, 0)
-	ItemsType  = object.NewType[View]("dict_items", object.ObjectType, 0)
-)
-
 // ViewMethod declares the method of a dict that returns a view of type typ.
 func ViewMethod(name string, typ *object.Type) *object.Spec {
 	return object.Fn1(name+"($self, /)", func(_ *object.Thread, d *object.Dict) (object.Value, error) {
-		view := object.New[View](typ)
+		view := object.New[object.DictView](typ)
 		view.Dict = d
 		return view.Value(), nil
 	}).WithDoc("Return a view of the dict's " + name + ".")
 }
 
-func viewed(view object.Value) *object.Dict { return object.As[View](view).Dict }
+func viewed(view object.Value) *object.Dict { return object.As[object.DictView](view).Dict }
 
-func isSetView(v object.Value) bool { return v.HasType(KeysType) || v.HasType(ItemsType) }
+func isSetView(v object.Value) bool {
+	return v.HasType(object.DictKeysType) || v.HasType(object.DictItemsType)
+}
 
 func init() {
-	view(KeysType, object.DictKeyIterType, reversedKeysType)
-	view(ValuesType, object.DictValueIterType, reversedValuesType)
-	view(ItemsType, object.DictItemIterType, reversedItemsType)
-	KeysType.Contains = func(t *object.Thread, self, key object.Value) (bool, error) {
+	view(object.DictKeysType, object.DictKeyIterType, reversedKeysType)
+	view(object.DictValuesType, object.DictValueIterType, reversedValuesType)
+	view(object.DictItemsType, object.DictItemIterType, reversedItemsType)
+	object.DictKeysType.Contains = func(t *object.Thread, self, key object.Value) (bool, error) {
 		return dictContains(t, viewed(self).Value(), key)
 	}
-	ItemsType.Contains = func(t *object.Thread, self, item object.Value) (bool, error) {
+	object.DictItemsType.Contains = func(t *object.Thread, self, item object.Value) (bool, error) {
 		if item.Tuple().Len() != 2 {
 			return false, nil
 		}
@@ -45,7 +34,7 @@ func init() {
 		}
 		return t.Equal(v, itemsOf(item)[1])
 	}
-	for _, typ := range []*object.Type{KeysType, ItemsType} {
+	for _, typ := range []*object.Type{object.DictKeysType, object.DictItemsType} {
 		typ.Compare = compareViews
 		typ.SetBinary(object.And, intersectViews)
 		typ.SetBinary(object.Or, viewOperator(addAll))
@@ -65,7 +54,7 @@ func view(typ, forwards, backwards *object.Type) {
 		return newDictIter(forwards, viewed(self)), nil
 	}
 	typ.Define(func(d *object.Definition) {
-		d.Methods(object.Fn1("__reversed__($self, /)", func(_ *object.Thread, view *View) (object.Value, error) {
+		d.Methods(object.Fn1("__reversed__($self, /)", func(_ *object.Thread, view *object.DictView) (object.Value, error) {
 			return newReversedDictIter(backwards, view.Dict), nil
 		}).WithDoc("Return a reverse iterator over the view."))
 		d.Getter("mapping", func(_ *object.Thread, self object.Value) (object.Value, error) {
@@ -130,7 +119,7 @@ func viewIsDisjoint(t *object.Thread, self, other object.Value) (object.Value, e
 
 func viewOperator(update setUpdate) object.BinaryFunc {
 	return func(t *object.Thread, a, b object.Value) (object.Value, error) {
-		if a.HasType(KeysType) && viewed(a).Class() == object.DictType {
+		if a.HasType(object.DictKeysType) && viewed(a).Class() == object.DictType {
 			a = viewed(a).Value()
 		}
 		s := object.NewSet()
@@ -161,7 +150,7 @@ func intersectViews(t *object.Thread, view, other object.Value) (object.Value, e
 }
 
 func xorViews(t *object.Thread, a, b object.Value) (object.Value, error) {
-	if !a.HasType(ItemsType) || !b.HasType(ItemsType) {
+	if !a.HasType(object.DictItemsType) || !b.HasType(object.DictItemsType) {
 		return viewOperator(toggleAll)(t, a, b)
 	}
 	// The items that both have are never hashed, so their values need not be hashable.
