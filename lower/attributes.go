@@ -159,7 +159,7 @@ func (b *builder) lowerStoreAttr() {
 			b.store(v, attribute(r.Index), attr)
 		case object.AddInline:
 			b.store(v, attribute(r.Index), attr)
-			if v = b.resolve(v); v.obj != nil {
+			if v = b.resolve(v); v.obj != nil && !b.dead() {
 				b.change(v.obj).shape = r.Next
 			} else {
 				b.store(v, shapeField, b.heap(pointer(b, r.Next), nil))

@@ -329,7 +329,7 @@ func (b *builder) inline(fn val, p *ir.Program, params []val, await object.Await
 		b.regs = b.regs[:act.base]
 		b.receive(returned.v, await)
 	}
-	b.ended = true
+	b.end()
 }
 
 var (

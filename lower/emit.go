@@ -56,9 +56,10 @@ func (p *path) clone() path {
 
 func (b *builder) dead() bool { return b.ended }
 
-// end closes the path, whose block has been given a terminator or handed on.
+// end closes the path, which has been given a terminator or handed on. Whoever has it now shares
+// its registers and objects, so an ended path never changes those.
 func (b *builder) end() {
-	b.block, b.ended = b.newBlock(b.block), true
+	b.block, b.memory, b.ended = b.nowhere, nil, true
 }
 
 // expression names a pure computation, a load of what never changes, or a test.

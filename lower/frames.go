@@ -64,6 +64,7 @@ func (b *builder) buildRoot(p *ir.Program) {
 	b.root, b.in = b.act, first
 	prologue := &block{Block: b.Func.Entry}
 	start := b.newBlock(prologue)
+	b.nowhere = b.newBlock(prologue)
 	b.block, b.regs = b.newBlock(start), make([]val, p.Registers)
 	start.Jump(b.block.Block)
 	for r := range b.regs {
@@ -183,7 +184,7 @@ func (b *builder) returnValue(v val) {
 		return
 	case b.act.caller != nil:
 		b.act.returns = append(b.act.returns, result{b.path, v})
-		b.ended = true
+		b.end()
 		return
 	case b.entry.PC >= 0:
 		// A frame object outlives the call, so the frame must end up to date.

@@ -72,6 +72,7 @@ type builder struct {
 	in   *ir.Instr   // the instruction in hand
 	exit *ssa.State  // that instruction's, once a guard has needed it
 	root *activation
+	nowhere *block // takes what ended paths emit
 
 	known   map[expression]fact
 	assumed map[*object.Assumption]bool

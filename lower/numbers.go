@@ -199,6 +199,16 @@ type integer struct {
 	width width
 }
 
+// maxPendingDepth keeps a pending int small enough that computing it cannot fail.
+const maxPendingDepth = 6
+
+func (i integer) depth() int {
+	if i.width != pendingWidth {
+		return 0
+	}
+	return i.obj.depth
+}
+
 type width uint8
 
 const (
@@ -253,9 +263,9 @@ func (b *builder) wideArithmetic(op object.BinaryOp, first, second val) {
 		b.general()
 	case widest == signedWord && (bitwiseOps[op] != 0 || wrappingOps[op] == 0):
 		b.intArithmetic(op, x.val, y.val)
-	case op == object.And && y.width == signedWord:
+	case op == object.And && y.width == signedWord && (x.width == pendingWidth || y.low.IsConst() && y.low.Int() >= 0):
 		b.give(b.int(b.op(ssa.And, x.low, b.asUnsigned(y))))
-	case op == object.And && y.width == unsignedWord:
+	case op == object.And && (x.width == unsignedWord || y.width == unsignedWord):
 		b.give(b.unsigned(b.op(ssa.And, x.low, y.low)))
 	case bitwiseOps[op] != 0 && widest == unsignedWord:
 		b.give(b.unsigned(b.op(bitwiseOps[op], b.asUnsigned(x), b.asUnsigned(y))))
@@ -275,12 +285,12 @@ func (b *builder) wideArithmetic(op object.BinaryOp, first, second val) {
 	case op == object.Mod || op == object.FloorDiv:
 		b.guard(test{ssa.Ne, y.low, b.word(0)})
 		b.give(b.unsigned(b.op(map[bool]ssa.Op{true: ssa.RemU, false: ssa.DivU}[op == object.Mod], b.asUnsigned(x), b.asUnsigned(y))))
-	case wrappingOps[op] != 0:
+	case wrappingOps[op] != 0 && max(x.depth(), y.depth()) < maxPendingDepth:
 		if op == object.Lshift {
 			b.guardShift(y.low)
 		}
 		pending := b.newVirtual(pendingInt, nil, x.val, y.val, b.int(b.op(wrappingOps[op], x.low, y.low)))
-		pending.obj.op = op
+		pending.obj.op, pending.obj.depth = op, 1+max(x.depth(), y.depth())
 		b.give(pending)
 	default:
 		b.general()

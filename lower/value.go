@@ -204,6 +204,9 @@ func (b *builder) kinds(v val, seen ir.Kinds) ir.Kinds {
 			return s.kinds
 		}
 	}
+	if known, ok := v.value(); ok {
+		return ir.KindOf(known)
+	}
 	if shape.Kind == object.KindInstance {
 		return ir.Instance
 	}
@@ -257,7 +260,7 @@ func (b *builder) hasTag(v val, tag *object.Header) test {
 	if v.obj != nil && v.obj.layout == pendingInt {
 		v = b.real(v)
 	}
-	if shape := b.knownShape(v); shape != nil && (tag == nil || shape != tag.Value().Shape()) {
+	if shape := b.knownShape(v); shape != nil && (tag == nil || shape.Fixed() && shape != tag.Value().Shape()) {
 		return b.never()
 	}
 	return test{ssa.Eq, b.real(v).p, pointer(b, tag)}

@@ -13,6 +13,7 @@ type virtual struct {
 	layout *layout
 	fields []field
 	op     object.BinaryOp // of a pendingInt
+	depth int // of its operators
 }
 
 // objectState is a virtual object on one path. Paths share it until one of them changes it.
@@ -127,11 +128,16 @@ func (b *builder) real(v val) val {
 	if v = b.resolve(v); v.obj == nil {
 		return v
 	}
+	if b.dead() {
+		return b.placeholder(nil)
+	}
 	if v.obj.layout == pendingInt {
 		return b.computeInt(v.obj)
 	}
 	// The guards come first: halfway through, no snapshot could describe the objects.
-	b.checkFields(v.obj, nil)
+	if b.checkFields(v.obj, nil); b.dead() {
+		return b.placeholder(nil)
+	}
 	return b.allocate(v.obj)
 }
 

@@ -59,7 +59,7 @@ func (b *builder) goTo(in *ir.Instr) {
 	act := b.act
 	act.sent = append(act.sent, arrival{in.PC, len(act.pending[in.PC])})
 	act.pending[in.PC] = append(act.pending[in.PC], b.path)
-	b.ended = true
+	b.end()
 }
 
 // walk compiles the instructions from first to last, which are those of the loop within, if any.
@@ -83,6 +83,8 @@ func (b *builder) walk(first, last int32, within *loop) {
 func (b *builder) register(r int) val {
 	if v := b.regs[r]; !isUnloaded(v) {
 		return b.resolve(v)
+	} else if b.dead() {
+		return b.placeholder(nil)
 	}
 	v := b.loadRawValue(b.Func.Frame, uintptr(ir.Register(r)))
 	v.atHome = true
@@ -93,7 +95,7 @@ func (b *builder) register(r int) val {
 // saveRegister brings a register's slot in the frame up to date. In a dead one, a NaN needs no identity.
 func (b *builder) saveRegister(r int, dead bool) {
 	v := b.regs[r]
-	if v.atHome || isUnloaded(v) {
+	if v.atHome || isUnloaded(v) || b.dead() {
 		return
 	}
 	if v = b.real(v); dead {
@@ -124,8 +126,9 @@ func (b *builder) getAll(operands []ir.Operand) []val {
 }
 
 func (b *builder) set(o ir.Operand, v val) {
-	v.atHome = false
-	b.regs[b.act.base+o.Number()] = v
+	if v.atHome = false; !b.dead() {
+		b.regs[b.act.base+o.Number()] = v
+	}
 }
 
 // next ends an instruction that has no result.

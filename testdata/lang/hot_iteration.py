@@ -1,0 +1,183 @@
+# Each loop runs hot under an assumption about iterators or generators, which then breaks in the middle.
+import sys
+
+N = 2600
+TURN = 2400
+
+
+def case(f):
+    try:
+        print(f.__name__, f())
+    except Exception as e:
+        print(f.__name__, "raised", type(e).__name__, e)
+
+
+@case
+def zip_meets_one_iterator_twice():
+    total = 0
+    for i in range(N):
+        first = iter([1, 2, 3, 4, 5])
+        second = first if i > TURN else iter((1, 2, 3))
+        for a, b in zip(first, second):
+            total += a * b
+        total += sum(first)
+    return total
+
+
+@case
+def zip_turns_strict():
+    for i in range(N):
+        for a, b in zip([1, 2], [1, 2, 3], strict=i > TURN):
+            pass
+
+
+@case
+def enumerate_counts_past_a_word():
+    for i, x in enumerate([0] * N, 2**63 - TURN):
+        last = i + x
+    return last
+
+
+@case
+def list_changes_while_walked():
+    items, total = list(range(N)), 0
+    for i, x in enumerate(items):
+        total += x
+        if i == TURN:
+            items[-1] = 0.5
+            items.append(7)
+    for x in reversed(items):
+        total += x
+        if x == 100:
+            del items[10:]
+    return total
+
+
+@case
+def exhausted_iterator_stays_so():
+    total = 0
+    for i in range(N):
+        items = [i]
+        it = iter(items)
+        for x in it:
+            total += x
+        items.append(1)
+        for x in it if i > TURN else ():
+            total += 10**6
+    return total
+
+
+@case
+def drained_generator_changes_type():
+    class Absorbing:
+        def __radd__(self, other):
+            log.append(other)
+            return self
+
+        def __add__(self, other):
+            log.append(("added", made[0], other))
+            return self
+
+    def values(odd):
+        for made[0] in range(N):
+            yield odd if made[0] == N - 3 else made[0]
+
+    log, made = [], [0]
+    sums = [sum(values(odd)) for odd in (1, 0.5, 2**70, True)]
+    sum(values(Absorbing()))
+    return sums, log, max(values(1e9)), min(values(-0.5)), list(values("x"))[-4:]
+
+
+@case
+def generator_sees_its_sink():
+    sink = []
+    sink.extend(len(sink) for _ in range(N))
+    return sink[-1], sum(sink)
+
+
+@case
+def any_and_all_stop_in_time():
+    def flags(usual, odd):
+        for seen[0] in range(N):
+            yield odd if seen[0] == TURN else usual
+
+    seen, results = [0], []
+    for f, usual, odd in (any, False, True), (any, False, "x"), (any, False, 0), (all, True, False), (all, True, []):
+        results.append((f(flags(usual, odd)), seen[0]))
+    return results
+
+
+@case
+def drained_generator_raises():
+    sink = []
+    try:
+        sink.extend(10 // (TURN - i) for i in range(N))
+    except ZeroDivisionError:
+        return len(sink)
+
+
+@case
+def consumer_changes_between_resumes():
+    g = (i for i in range(4 * N))
+    return any(x > N for x in g), next(g), any(g), sum(g)
+
+
+@case
+def suspended_frame_is_up_to_date():
+    def count():
+        total = 0.5
+        for i in range(N):
+            dead = i * 2
+            total += i
+            yield total
+
+    g = count()
+    for n, x in enumerate(g):
+        if n == TURN:
+            seen = dict(g.gi_frame.f_locals)
+            g.gi_frame.f_locals["total"] = "s" * 0 or 1
+    return seen, x
+
+
+@case
+def generator_yields_in_a_handler():
+    def g():
+        for i in range(N):
+            if i < TURN:
+                yield None
+                continue
+            try:
+                raise KeyError(i)
+            except KeyError:
+                yield sys.exception()
+                yield sys.exception()
+
+    return sum(e.args[0] + (sys.exception() is None) for e in g() if e)
+
+
+@case
+def generator_resumes_itself():
+    def g():
+        for i in range(N):
+            if i == TURN:
+                for _ in own:
+                    pass
+            yield i
+
+    own = g()
+    for last in own:
+        pass
+
+
+@case
+def delegate_changes():
+    def inner(i):
+        yield i
+        return 5
+
+    def outer():
+        for i in range(N):
+            got = yield from ([i, 1] if i < TURN else inner(i))
+            yield got or 0
+
+    return sum(x for x in outer())
