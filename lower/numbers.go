@@ -244,7 +244,10 @@ func (b *builder) asUnsigned(x integer) *ssa.Value {
 	return x.low
 }
 
-var mulModHelper = ssa.NewHelper(arith.MulMod)
+var mulModHelper = ssa.NewHelper(func(x, y, modulus uint64) uint64 {
+	high, low := bits.Mul64(x, y)
+	return bits.Rem64(high, low, modulus)
+})
 
 // wideArithmetic handles the ints of hashes and random generators, which outgrow a word only to be
 // cut down again. Sums, products and shifts stay pending, and a mask takes their low bits.

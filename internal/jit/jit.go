@@ -152,15 +152,20 @@ func (j *JIT) exited(t *object.Thread, f *object.Frame, r native.Result) (*ir.In
 
 // Settle implements object.Runner.
 func (j *JIT) Settle(t *object.Thread, f *object.Frame) *object.Frame {
-	_, site := j.callOf(f)
+	site := j.callOf(f)
+	if site.Info == nil { // a helper that cannot fail has panicked, and the frame can only be unwound
+		f.Resume, f.PC = 0, 0
+		clear(f.Variables())
+		return f
+	}
 	return site.Info.(*lower.Snapshot).Restore(t, f, func(i int) native.Slot { return site.Read(nil, unsafe.Pointer(f), i) })
 }
 
 // callOf returns the call in which a native frame is waiting.
-func (j *JIT) callOf(f *object.Frame) (*unit, *codegen.Site) {
+func (j *JIT) callOf(f *object.Frame) *codegen.Site {
 	for _, u := range j.units[ir.Of(f.Code)] {
 		if site := u.code.CallAt(f.Resume); site != nil {
-			return u, site
+			return site
 		}
 	}
 	panic("jit: a frame resumes in no code")
