@@ -5,6 +5,7 @@ import (
 	"flag"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -59,5 +60,8 @@ func dump(t *testing.T, script string) []byte {
 	if faults := e.JIT.Stats().Faults; faults != nil {
 		t.Fatal(faults)
 	}
-	return out.Bytes()
+	return unstable.ReplaceAll(out.Bytes(), []byte("$1$2"))
 }
+
+// unstable matches what any change to the thread or to a file of helpers would renumber.
+var unstable = regexp.MustCompile(`(Context)\+\d+|(\.func)\d+`)

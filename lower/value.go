@@ -260,7 +260,7 @@ func (b *builder) hasTag(v val, tag *object.Header) test {
 	if v.obj != nil && v.obj.layout == pendingInt {
 		v = b.real(v)
 	}
-	if shape := b.knownShape(v); shape != nil && (tag == nil || shape.Fixed() && shape != tag.Value().Shape()) {
+	if shape := b.knownShape(v); shape != nil && (b.resolve(v).obj != nil || tag == nil || shape.Fixed() && shape != tag.Value().Shape()) {
 		return b.never()
 	}
 	return test{ssa.Eq, b.real(v).p, pointer(b, tag)}
