@@ -228,7 +228,7 @@ func (b *builder) asInteger(v val, seen ir.Kinds) (integer, bool) {
 		if v.tag() != boolTag {
 			v = b.expectTag(v, intTag)
 		}
-		return integer{b.int(v.n), v.n, signedWord}, true
+		return integer{v, v.n, signedWord}, true
 	case kinds.Within(ir.Int | ir.Wide):
 		b.guardFor(TypeChanged, test{ssa.Eq, v.p, b.unsignedTag(v.n)})
 		return integer{b.replace(v, b.unsigned(v.n)), v.n, unsignedWord}, true

@@ -41,7 +41,7 @@ const (
 // Generate returns the program for a seed. It appends what it observes to a list called out.
 func Generate(seed uint64) string {
 	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0x6b72616974)), rules: map[string][]string{}, defined: map[string][]string{}}
-	g.trips = []int{12, 40, 120, 120, 300, 300, 1200}[g.IntN(7)]
+	g.trips = []int{12, 24, 24, 40, 40, 40, 80, 80, 160, 1200}[g.IntN(10)]
 	body := g.expand("program", scope{})
 	return "out = []\nG = 7\nH = 1.5\n" + strings.Join(g.definitions, "") + body + "\n"
 }
@@ -77,7 +77,7 @@ func (g *generator) expand(rule string, s scope) string {
 	case "block", "body":
 		lines := make([]string, 1+g.IntN(2))
 		if rule == "body" {
-			lines = make([]string, 2+g.IntN(5))
+			lines = make([]string, 1+g.IntN(4))
 		}
 		for i := range lines {
 			lines[i] = g.expand("stmt", s)

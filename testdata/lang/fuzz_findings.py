@@ -1,0 +1,12 @@
+# Programs on which the tiers once disagreed, shrunk.
+
+
+# The factors of a product may be far larger than its modulus.
+def product_modulo():
+    total = 0
+    for i in range(3000):
+        total += (i * 2**50) * 2**62 % 5 + (i * 2**50) * 0x9E3779B97F4A7C15 % 2001
+    return total
+
+
+print(product_modulo())
