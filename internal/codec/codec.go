@@ -77,6 +77,8 @@ type encoder struct {
 	unit int
 	// asciiPatches refuses a handler's text unless it is ASCII.
 	asciiPatches bool
+	// singleFaults reports bad characters one by one, whatever the unit.
+	singleFaults bool
 	put          func(out []byte, r rune) ([]byte, bool, error)
 }
 
@@ -115,7 +117,7 @@ func (e *encoder) encode(out []byte, s string, h Handler) (string, error) {
 
 // extend widens f, which begins rest, over the bad characters that follow.
 func (e *encoder) extend(f *Fault, rest string) error {
-	for e.unit == 1 && len(f.Span) < len(rest) {
+	for e.unit == 1 && !e.singleFaults && len(f.Span) < len(rest) {
 		r, size := wtf8.Decode(rest[len(f.Span):])
 		if _, ok, err := e.put(nil, r); ok || err != nil {
 			return err

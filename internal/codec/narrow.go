@@ -18,7 +18,7 @@ func encodeBelow(limit rune, name, reason, s string, h Handler) (string, error) 
 	if wtf8.IsASCII(s) {
 		return s, nil
 	}
-	e := encoder{name, reason, 1, false, func(out []byte, r rune) ([]byte, bool, error) {
+	e := encoder{name, reason, 1, false, false, func(out []byte, r rune) ([]byte, bool, error) {
 		return append(out, byte(r)), r < limit, nil
 	}}
 	return e.encode(make([]byte, 0, len(s)), s, h)
@@ -57,7 +57,7 @@ const undefined = "character maps to <undefined>"
 
 // Encode encodes s through the map, which gives bytes.
 func (m Charmap) Encode(s string, h Handler) (string, error) {
-	e := encoder{"charmap", undefined, 1, false, m}
+	e := encoder{"charmap", undefined, 1, false, false, m}
 	return e.encode(make([]byte, 0, len(s)), s, h)
 }
 

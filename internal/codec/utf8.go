@@ -11,7 +11,7 @@ func EncodeUTF8(s string, h Handler) (string, error) {
 	if wtf8.IndexSurrogate(s) < 0 {
 		return s, nil
 	}
-	e := encoder{"utf-8", "surrogates not allowed", 1, true, func(out []byte, r rune) ([]byte, bool, error) {
+	e := encoder{"utf-8", "surrogates not allowed", 1, true, false, func(out []byte, r rune) ([]byte, bool, error) {
 		return utf8.AppendRune(out, r), !wtf8.IsSurrogate(r), nil
 	}}
 	return e.encode(make([]byte, 0, len(s)), s, h)

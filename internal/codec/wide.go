@@ -70,7 +70,7 @@ func (w Wide) Encode(s string, order ByteOrder, h Handler) (string, error) {
 	if order == Marked {
 		out = order.append(out, byteOrderMark, size)
 	}
-	e := encoder{w.name(order), "surrogates not allowed", size, true, func(out []byte, r rune) ([]byte, bool, error) {
+	e := encoder{w.name(order), "surrogates not allowed", size, true, false, func(out []byte, r rune) ([]byte, bool, error) {
 		if w == UTF16 && r > 0xFFFF {
 			high, low := utf16.EncodeRune(r)
 			return order.append(order.append(out, high, size), low, size), true, nil

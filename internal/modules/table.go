@@ -29,6 +29,7 @@ import (
 	"github.com/krait/krait/internal/modules/locale"
 	marshalmod "github.com/krait/krait/internal/modules/marshal"
 	"github.com/krait/krait/internal/modules/math"
+	"github.com/krait/krait/internal/modules/multibyte"
 	"github.com/krait/krait/internal/modules/opcode"
 	"github.com/krait/krait/internal/modules/operator"
 	"github.com/krait/krait/internal/modules/pyexpat"
@@ -66,6 +67,10 @@ var Table = []Entry{
 	{"_bisect", bisect.Init},
 	{"_blake2", hashes.InitBlake2},
 	{"_codecs", codecs.Init},
+	{"_codecs_cn", multibyte.InitRegion},
+	{"_codecs_jp", multibyte.InitRegion},
+	{"_codecs_kr", multibyte.InitRegion},
+	{"_codecs_tw", multibyte.InitRegion},
 	{"_collections", collections.Init},
 	{"_contextvars", contextvars.Init},
 	{"_csv", csv.Init},
@@ -78,6 +83,7 @@ var Table = []Entry{
 	{"_json", json.Init},
 	{"_locale", locale.Init},
 	{"_md5", hashes.InitFamily},
+	{"_multibytecodec", multibyte.Init},
 	{"_opcode", opcode.Init},
 	{"_operator", operator.Init},
 	{"_queue", queue.Init},
