@@ -32,6 +32,7 @@ import (
 	"github.com/krait/krait/internal/modules/multibyte"
 	"github.com/krait/krait/internal/modules/opcode"
 	"github.com/krait/krait/internal/modules/operator"
+	"github.com/krait/krait/internal/modules/pickle"
 	"github.com/krait/krait/internal/modules/pyexpat"
 	"github.com/krait/krait/internal/modules/queue"
 	"github.com/krait/krait/internal/modules/random"
@@ -87,6 +88,7 @@ var Table = []Entry{
 	{"_opcode", opcode.Init},
 	{"_operator", operator.Init},
 	{"_queue", queue.Init},
+	{"_pickle", pickle.Init},
 	{"_random", random.Init},
 	{"_sha1", hashes.InitFamily},
 	{"_sha2", hashes.InitFamily},

@@ -154,7 +154,7 @@ func (t *Thread) StandardSetAttr(v Value, name *Str, value Value) error {
 	case !attr.IsNil() && attr.Type().Set != nil:
 		return attr.Type().Set(t, attr, v, value)
 	case typ.Is(HasDict) && v.Kind() != KindType && !value.IsNil():
-		v.setOwnAttr(name, value)
+		v.SetOwnAttr(name, value)
 		return nil
 	case typ.Is(HasDict) && !v.ownAttr(name).IsNil():
 		InstanceDict(v).DeleteStr(name)

@@ -248,9 +248,7 @@ func InstanceDict(v Value) *Dict {
 	}
 	e := v.extra()
 	if e.dict == nil {
-		dict := NewDictSized(max(shape.count-shape.Type.NumSlots, 0))
-		eachNumbered(v, shape, func(name *Str, value Value) { dict.Add(name.Value(), name.Hash(), value) })
-		SetInstanceDict(v, dict)
+		SetInstanceDict(v, numberedAsDict(v))
 	}
 	return e.dict
 }
@@ -271,6 +269,25 @@ func eachNumbered(v Value, s *Shape, visit func(*Str, Value)) {
 		eachNumbered(v, s.parent, visit)
 		visit(s.name, *v.Slot(s.count - 1))
 	}
+}
+
+// PeekDict returns v's __dict__ or, if making that would move v to dict mode, a copy. It may be nil.
+func PeekDict(v Value) *Dict {
+	shape := v.p.shape
+	if shape.dictMode {
+		return v.dictIfAny()
+	}
+	if shape.name == nil {
+		return nil
+	}
+	return numberedAsDict(v)
+}
+
+func numberedAsDict(v Value) *Dict {
+	shape := v.p.shape
+	dict := NewDictSized(max(shape.count-shape.Type.NumSlots, 0))
+	eachNumbered(v, shape, func(name *Str, value Value) { dict.Add(name.Value(), name.Hash(), value) })
+	return dict
 }
 
 // EachAttribute visits what v's __dict__ holds, without making one.
@@ -310,8 +327,8 @@ func (v Value) ownAttr(name *Str) Value {
 	return Nil
 }
 
-// setOwnAttr stores an attribute in the __dict__ of an object that has one.
-func (v Value) setOwnAttr(name *Str, value Value) {
+// SetOwnAttr stores an attribute in the __dict__ of an object that has one.
+func (v Value) SetOwnAttr(name *Str, value Value) {
 	if shape := v.p.shape; !shape.dictMode {
 		if i := shape.find(name); i >= 0 {
 			*v.Slot(i) = value

@@ -5,6 +5,7 @@ import "github.com/krait/krait/internal/object"
 var (
 	nameReduce       = object.Name("__reduce__")
 	nameGetState     = object.Name("__getstate__")
+	nameSetState     = object.Name("__setstate__")
 	nameGetNewArgs   = object.Name("__getnewargs__")
 	nameGetNewArgsEx = object.Name("__getnewargs_ex__")
 	nameSlotNames    = object.Name("__slotnames__")
@@ -119,8 +120,11 @@ func defaultState(t *object.Thread, self object.Value, whole bool) (object.Value
 	if whole && (self.Kind() != object.KindInstance || len(names) < self.Type().NumSlots) {
 		return object.Nil, cannotPickle(self)
 	}
-	state := object.None
-	if dict := object.InstanceDict(self); dict.Len() > 0 {
+	state, attributes := object.None, object.InstanceDict
+	if whole && t.Lookup(self.Type(), nameSetState).IsNil() {
+		attributes = object.PeekDict // only a __setstate__ could tell a copy from the dict itself
+	}
+	if dict := attributes(self); dict.Len() > 0 {
 		state = dict.Value()
 	}
 	if len(names) == 0 {
