@@ -67,6 +67,7 @@ type Buffer struct {
 	ReadOnly bool
 	Format   string // a struct format; empty means "B"
 	ItemSize int    // zero means one
+	Lender   Value  // whose memory it is, if the object that was asked only passes it on
 	Release  func() // nil, or to be called once by whoever took the buffer
 }
 

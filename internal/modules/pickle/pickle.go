@@ -124,7 +124,11 @@ func init() {
 		if err != nil {
 			return object.Buffer{}, err
 		}
-		return t.Buffer(view)
+		buffer, err := t.Buffer(view)
+		if err == nil {
+			buffer.Lender, _ = t.GetAttrString(view, "obj") // which only a released view lacks
+		}
+		return buffer, err
 	}
 	bufferType.Define(defineBuffer)
 }
@@ -239,9 +243,8 @@ func defineBuffer(d *object.Definition) {
 			if err != nil {
 				return object.Nil, err
 			}
-			lender, _ := t.GetAttrString(b.view, "obj")
 			buffer.Format, buffer.ItemSize = "", 0
-			return binary.ViewOf(t, lender.OrNone(), buffer), nil
+			return binary.ViewOf(t, buffer.Lender, buffer), nil
 		}).WithDoc("Return a memoryview of the raw memory underlying this buffer."),
 		object.Fn1("release($self, /)", func(t *object.Thread, b *pickleBuffer) (object.Value, error) {
 			view := b.view

@@ -144,6 +144,9 @@ func NewMemoryView(t *object.Thread, source object.Value) (object.Value, error) 
 	if err != nil {
 		return object.Nil, err
 	}
+	if !buffer.Lender.IsNil() {
+		source = buffer.Lender
+	}
 	return ViewOf(t, source, buffer), nil
 }
 

@@ -234,7 +234,11 @@ func defineTypeVar(d *object.Definition) {
 }
 
 // supplyDefault completes arguments that end just before v's own.
-func supplyDefault(t *object.Thread, v *variable, generic object.Value, args *object.Tuple) (object.Value, error) {
+func supplyDefault(t *object.Thread, v *variable, generic, given object.Value) (object.Value, error) {
+	args, err := t.Collect(given)
+	if err != nil {
+		return object.Nil, err
+	}
 	position, err := t.GetAttrString(generic, "__parameters__")
 	if err == nil {
 		position, err = t.CallMethod(position, t.Intern("index"), v.Value())
@@ -244,16 +248,16 @@ func supplyDefault(t *object.Thread, v *variable, generic object.Value, args *ob
 	}
 	i, err := t.AsInt(position)
 	switch {
-	case err != nil || i < args.Len():
-		return object.Result(args, err)
-	case i > args.Len() || !v.preset.exists():
-		return object.Nil, object.TypeError.Errorf("Too few arguments for %s; actual %d, expected at least %d", t.Show(generic), args.Len(), i+1)
+	case err != nil || i < len(args):
+		return given, err
+	case i > len(args) || !v.preset.exists():
+		return object.Nil, object.TypeError.Errorf("Too few arguments for %s; actual %d, expected at least %d", t.Show(generic), len(args), i+1)
 	}
 	preset, err := v.preset.get(t, NoDefault)
 	if err != nil {
 		return object.Nil, err
 	}
-	return object.TupleOf(append(args.Items()[:i:i], preset)...), nil
+	return object.TupleOf(append(args[:i:i], preset)...), nil
 }
 
 func defineParamSpec(d *object.Definition) {
