@@ -7,7 +7,10 @@ PYTHON_SOURCES = $(shell git ls-files '*.py' ':!:*testdata/*' ':!:examples/*' ':
 FUZZTIME ?= 1m
 PROGRAMS ?= 100000
 
-.PHONY: build test test-native test-arm64 test-runtime lint lint-python fuzz
+# CPython 3.13.0, whose own tests "make conformance" runs.
+PYTHON ?= $(firstword $(KRAIT_ORACLE) $(wildcard $(HOME)/.pyenv/versions/3.13.0/bin/python3) python3.13)
+
+.PHONY: conformance conformance-slice build test test-native test-arm64 test-runtime lint lint-python fuzz
 
 # Without cgo the executable is static, and starts sooner.
 build:
@@ -27,6 +30,18 @@ test-arm64:
 test-runtime:
 	go test -short -exec 'env GOGC=1 GODEBUG=gccheckmark=1' $(NATIVE)
 	go test -short -race $(NATIVE)
+
+conformance: build
+	$(PYTHON) conformance/run.py language --need 96
+	$(PYTHON) conformance/run.py language --need 95.5 --engine 'bin/krait --jit=always'
+	$(PYTHON) conformance/run.py format --need 98
+	$(PYTHON) conformance/run.py compiler --need 90
+	$(PYTHON) conformance/run.py library --need 93
+
+# A few quick modules that pass in full.
+conformance-slice: build
+	$(PYTHON) conformance/run.py language --need 100 $(addprefix --only test_,grammar patma print with) --misses
+	$(PYTHON) conformance/run.py library --need 100 $(addprefix --only test_,fileio glob memoryio posixpath) --misses
 
 lint:
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt would change:" $$unformatted; exit 1; }

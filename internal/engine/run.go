@@ -19,7 +19,13 @@ import (
 // catch, for Report.
 func (e *Engine) RunCommand(source string) error {
 	const filename = "<string>"
-	traceback.Register(e.t, filename, host.Decode(source).Str().String())
+	text := host.Decode(source + "\n")
+	traceback.Register(e.t, filename, text.Str().String())
+	importer.OnImport(e.t, "linecache", func(t *object.Thread, linecache object.Value) error {
+		// The function is private, and not every release or stand-in has it in this form.
+		_, _ = t.CallMethod(linecache, t.Intern("_register_code"), object.String(filename), text, object.String(filename))
+		return nil
+	})
 	options := codes.Options(e.t, filename, parser.Exec)
 	options.Decoded = true
 	return e.run(codes.Compile(e.t, []byte(source+"\n"), options))

@@ -48,7 +48,11 @@ func sourceCode(t *object.Thread, path, shown string) (*object.Code, error) {
 			return object.NewCode(code), nil
 		}
 	}
-	source, err := os.ReadFile(path)
+	var source []byte
+	err = host.Allocate(t, func() (err error) {
+		source, err = os.ReadFile(path)
+		return err
+	})
 	if err != nil {
 		return nil, host.Error(t, err, host.Decode(path))
 	}

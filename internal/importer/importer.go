@@ -31,8 +31,9 @@ type importer struct {
 	missing error           // why not
 	machinery
 
-	loading []*attempt // the imports under way that hold no lock, as none is needed with one thread
-	global  globalLock
+	loading  []*attempt // the imports under way that hold no lock, as none is needed with one thread
+	global   globalLock
+	onImport map[string]func(t *object.Thread, module object.Value) error
 }
 
 // attempt is an import under way.
@@ -58,6 +59,15 @@ func Install(t *object.Thread, builtin func(name string) Builtin) {
 	of(t).builtin = builtin
 	t.Engine.Import = Import
 	t.Engine.Sys.Functions(lazySysSpec)
+}
+
+// OnImport has prepare called with a module of the library if and when that is imported.
+func OnImport(t *object.Thread, name string, prepare func(t *object.Thread, module object.Value) error) {
+	im := of(t)
+	if im.onImport == nil {
+		im.onImport = map[string]func(*object.Thread, object.Value) error{}
+	}
+	im.onImport[name] = prepare
 }
 
 // Spec is __import__.
@@ -306,6 +316,9 @@ func (im *importer) importLocked(t *object.Thread, name string) (module object.V
 	place, err := im.find(t, name, path)
 	if err == nil {
 		module, err = im.load(t, name, place)
+	}
+	if prepare := im.onImport[name]; prepare != nil && err == nil {
+		err = prepare(t, module)
 	}
 	if err != nil || parentName == "" {
 		return module, err

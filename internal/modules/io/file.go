@@ -375,7 +375,11 @@ func fileReadInto(t *object.Thread, f *file, target object.Value) (object.Value,
 }
 
 func fileWrite(t *object.Thread, f *file, data []byte) (object.Value, error) {
-	return countOrNone(f.write(t, data))
+	n, err := f.write(t, data)
+	if err == nil && n < len(data) {
+		err = t.Poll() // a signal may be what cut it short
+	}
+	return countOrNone(n, err)
 }
 
 func fileSeek(t *object.Thread, f *file, offset int64, whence int) (object.Value, error) {

@@ -241,6 +241,9 @@ func reconfigure(t *object.Thread, w *Text, encoding, errors *object.Str, newlin
 			return object.Nil, object.TypeError.Errorf("reconfigure() argument 'newline' must be str or None, not %s", newline.TypeName())
 		}
 	}
+	if encoding != nil && strings.Contains(encoding.String(), "\x00") {
+		return object.Nil, object.LookupError.Errorf("unknown encoding: %s", encoding)
+	}
 	if err := either(checkNames(t, encoding, errors), w.checkAttached()); err != nil {
 		return object.Nil, err
 	}

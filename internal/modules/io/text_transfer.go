@@ -53,7 +53,7 @@ func (w *Text) Write(t *object.Thread, text string, isASCII bool) error {
 			return err
 		}
 	}
-	if len(data) >= w.chunkSize {
+	for len(data) >= w.chunkSize && len(w.pending) > 0 {
 		if err := w.handOver(t); err != nil {
 			return err
 		}
@@ -74,7 +74,9 @@ func (w *Text) Write(t *object.Thread, text string, isASCII bool) error {
 	if w.decoder == nil {
 		return nil
 	}
-	w.forget()
+	if w.seekable { // otherwise reading and writing have no position in common
+		w.forget()
+	}
 	return w.decoder.reset(t)
 }
 

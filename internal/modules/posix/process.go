@@ -61,6 +61,12 @@ func processFunctions() []*object.Spec {
 			return object.None, nil
 		}),
 		object.Fn0("times()", times),
+		object.Fn0("getlogin()", func(t *object.Thread) (object.Value, error) {
+			if name := os.Getenv("LOGNAME"); name != "" { // which login sets
+				return host.Decode(name), nil
+			}
+			return host.Done(t, unix.ENOTTY)
+		}),
 		object.Fn2("kill(pid, signal, /)", kill),
 		object.Fn2("killpg(pgid, signal, /)", func(t *object.Thread, group, number int) (object.Value, error) { return kill(t, -group, number) }),
 		object.Fn2("waitpid(pid, options, /)", waitFor),

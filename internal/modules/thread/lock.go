@@ -114,7 +114,10 @@ func (l *lock) await(t *object.Thread, timeout time.Duration) error {
 	for left := timeout; l.depth > 0; {
 		l.waiters = append(l.waiters, turn)
 		woken, err := t.Wait(turn, left)
-		if !woken {
+		if woken {
+			err = t.Poll() // a signal that came during the wait belongs to this call, not to what follows it
+		}
+		if !woken || err != nil {
 			l.waiters = slices.DeleteFunc(l.waiters, func(other chan struct{}) bool { return other == turn })
 			if err != nil && l.depth == 0 {
 				l.free() // the wake-up that was meant for this thread goes to the next

@@ -71,7 +71,7 @@ func setCommonSlots(typ, iterator *object.Type) {
 	typ.Define(func(d *object.Definition) {
 		d.Methods(
 			object.Fn3("decode($self, /, encoding='utf-8', errors='strict')", decode),
-			object.Fn3("hex($self, /, sep=?, bytes_per_sep=1)", hex),
+			object.Fn3("hex($self, /, sep=?, bytes_per_sep=1)", hex).WithDoc(hexDoc(d.Type.Name)),
 			object.Fn2("fromhex($type, string, /)", fromHex),
 			object.Fn2("maketrans(frm, to, /)", makeTranslation),
 			object.Fn3("translate($self, table, /, delete=b'')", translate),

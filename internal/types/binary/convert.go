@@ -100,7 +100,7 @@ func makeTranslation(_ *object.Thread, from, to []byte) (object.Value, error) {
 	return object.NewBytes(table), nil
 }
 
-func translate(t *object.Thread, self, tableValue object.Value, unwanted []byte) (object.Value, error) {
+func translate(t *object.Thread, self, tableValue, deletions object.Value) (object.Value, error) {
 	var table []byte
 	var err error
 	if tableValue.IsNone() {
@@ -109,6 +109,10 @@ func translate(t *object.Thread, self, tableValue object.Value, unwanted []byte)
 		return object.Nil, err
 	} else if len(table) != 256 {
 		return object.Nil, object.ValueError.Errorf("translation table must be 256 characters long")
+	}
+	unwanted, err := t.BytesOf(deletions)
+	if err != nil {
+		return object.Nil, err
 	}
 	var deleted [256]bool
 	for _, b := range unwanted {
@@ -121,4 +125,8 @@ func translate(t *object.Thread, self, tableValue object.Value, unwanted []byte)
 		}
 	}
 	return adopt(self, out), nil
+}
+
+func hexDoc(class string) string {
+	return "Return two hexadecimal digits for each byte, with sep between groups of bytes_per_sep.\n\n>>> " + class + "(b'krait').hex(':', 2)\n'6b:7261:6974'"
 }

@@ -80,7 +80,7 @@ func defineView(d *object.Definition) {
 				return object.Nil, err
 			}
 			return hexStr(t, v.gather(), sep, group)
-		}),
+		}).WithDoc(hexDoc("memoryview")),
 		object.Fn1("toreadonly($self, /)", func(t *object.Thread, v *view) (object.Value, error) {
 			derived := v.derive(t)
 			derived.readOnly = true

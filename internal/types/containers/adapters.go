@@ -55,6 +55,7 @@ func init() {
 	typ = object.ZipType
 	typ.Doc = "Return an iterator of tuples that take one item from each iterable, until the shortest ends.\n\n" +
 		"With strict, iterables of different lengths raise ValueError."
+	typ.Doc = "Yield tuples with an item from each iterable, until one of them ends. With strict, all must end together.\n\n>>> list(zip('ab', range(5)))\n[('a', 0), ('b', 1)]"
 	typ.New = object.Fn3("zip($type, /, *iterables, strict=False)", newZip).Call
 	Iterator(typ, nextZipped)
 	typ.Define(defineZip)

@@ -36,7 +36,10 @@ func SetState[T, State any](restore func(*object.Thread, *T, State) error) *obje
 func ReduceIterator[T any](function string, where func(*object.Thread, *T) (seq, state object.Value, err error)) *object.Spec {
 	return Reduce(func(t *object.Thread, it *T) (object.Value, error) {
 		// The look-up comes first, since it can run code that moves the iterator.
-		maker, err := t.GetItem(t.CurrentBuiltins(), object.String(function))
+		maker, err := t.OptionalItem(t.CurrentBuiltins(), object.String(function))
+		if maker.IsNil() && err == nil {
+			err = object.AttributeError.Exception(function)
+		}
 		if err != nil {
 			return object.Nil, err
 		}

@@ -14,9 +14,9 @@ func Builtins() []*object.Spec {
 		object.Fn1("abs(x, /)", func(t *object.Thread, v object.Value) (object.Value, error) {
 			return t.Unary(object.Abs, v)
 		}).WithDoc("Return the absolute value of the argument."),
-		object.Fn1("bin(number, /)", inBase('b')).WithDoc("Return an integer in binary, prefixed with 0b."),
-		object.Fn1("oct(number, /)", inBase('o')).WithDoc("Return an integer in octal, prefixed with 0o."),
-		object.Fn1("hex(number, /)", inBase('x')).WithDoc("Return an integer in hexadecimal, prefixed with 0x."),
+		object.Fn1("bin(number, /)", inBase('b')).WithDoc("Return an integer in binary, prefixed with 0b.\n\n>>> bin(-10)\n'-0b1010'"),
+		object.Fn1("oct(number, /)", inBase('o')).WithDoc("Return an integer in octal, prefixed with 0o.\n\n>>> oct(493)\n'0o755'"),
+		object.Fn1("hex(number, /)", inBase('x')).WithDoc("Return an integer in hexadecimal, prefixed with 0x.\n\n>>> hex(255)\n'0xff'"),
 		object.Fn2("divmod(x, y, /)", func(t *object.Thread, a, b object.Value) (object.Value, error) {
 			return t.Binary(object.DivMod, a, b)
 		}).WithDoc("Return the tuple (x//y, x%y)."),

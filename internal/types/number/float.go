@@ -35,15 +35,15 @@ func init() {
 
 func defineFloat(d *object.Definition) {
 	d.Methods(
-		object.Fn1("as_integer_ratio($self, /)", integerRatio).WithDoc("Return the float as a fraction in lowest terms, with a positive denominator."),
+		object.Fn1("as_integer_ratio($self, /)", integerRatio).WithDoc("Return the float as a fraction in lowest terms, with a positive denominator.\n\n>>> (-0.75).as_integer_ratio()\n(-3, 4)"),
 		object.Fn1("is_integer($self, /)", func(_ *object.Thread, x float64) (object.Value, error) {
 			return object.Bool(x-math.Trunc(x) == 0), nil
 		}).WithDoc("Return whether the float is a whole number."),
 		object.Fn1("conjugate($self, /)", exactFloat).WithDoc("Return the float, which is its own complex conjugate."),
 		object.Fn1("hex($self, /)", func(_ *object.Thread, x float64) (object.Value, error) {
 			return asciiStr(numfmt.AppendHexFloat(nil, x)), nil
-		}).WithDoc("Return the float in hexadecimal notation."),
-		object.Fn2("fromhex($type, string, /)", fromHex).WithDoc("Read a float in hexadecimal notation."),
+		}).WithDoc("Return the float in hexadecimal notation.\n\n>>> (2.5).hex()\n'0x1.4000000000000p+1'"),
+		object.Fn2("fromhex($type, string, /)", fromHex).WithDoc("Read a float in hexadecimal notation.\n\n>>> float.fromhex('0x1.8p3')\n12.0"),
 		object.Fn1("__trunc__($self, /)", object.FloatType.Int),
 		object.Fn1("__floor__($self, /)", func(_ *object.Thread, x float64) (object.Value, error) { return Truncate(math.Floor(x)) }),
 		object.Fn1("__ceil__($self, /)", func(_ *object.Thread, x float64) (object.Value, error) { return Truncate(math.Ceil(x)) }),

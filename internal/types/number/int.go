@@ -22,7 +22,10 @@ func init() {
 int(x, base=10) -> integer
 
 Truncate a number towards zero, or read the digits of a str, bytes or bytearray
-in a base from 2 to 36. Base 0 takes the base from a prefix, as in source code.`
+in a base from 2 to 36. Base 0 takes the base from a prefix, as in source code.
+
+>>> int('ff', 16), int(-2.9)
+(255, -2)`
 	typ.New, typ.Repr, typ.Hash, typ.Compare, typ.Power = newInt, intRepr, intHash, intCompare, intPower
 	typ.Bool = func(_ *object.Thread, v object.Value) (bool, error) { return v.Sign() != 0, nil }
 	typ.Index, typ.Int = exactInt, exactInt
@@ -41,13 +44,13 @@ in a base from 2 to 36. Base 0 takes the base from a prefix, as in source code.`
 
 func defineInt(d *object.Definition) {
 	d.Methods(
-		object.Fn1("bit_length($self, /)", bitLength).WithDoc("Return the number of bits in the absolute value."),
-		object.Fn1("bit_count($self, /)", bitCount).WithDoc("Return the number of one bits in the absolute value."),
+		object.Fn1("bit_length($self, /)", bitLength).WithDoc("Return the number of bits in the absolute value.\n\n>>> (256).bit_length()\n9"),
+		object.Fn1("bit_count($self, /)", bitCount).WithDoc("Return the number of one bits in the absolute value.\n\n>>> (0b1011).bit_count()\n3"),
 		object.Fn4("to_bytes($self, /, length=1, byteorder='big', *, signed=False)", toBytes).WithDoc("Return the integer as so many bytes."),
 		object.Fn4("from_bytes($type, /, bytes, byteorder='big', *, signed=False)", fromBytes).WithDoc("Return the integer that the bytes represent."),
 		object.Fn1("as_integer_ratio($self, /)", func(_ *object.Thread, v object.Value) (object.Value, error) {
 			return object.TupleOf(v.ExactInt(), object.Int(1)), nil
-		}).WithDoc("Return the integer and 1."),
+		}).WithDoc("Return the integer and 1.\n\n>>> (7).as_integer_ratio()\n(7, 1)"),
 		object.Fn1("is_integer($self, /)", constant(object.True)).WithDoc("Return True."),
 		object.Fn1("conjugate($self, /)", exactInt).WithDoc("Return the integer, which is its own complex conjugate."),
 		object.Fn1("__trunc__($self, /)", exactInt),
