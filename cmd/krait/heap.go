@@ -5,28 +5,48 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"time"
 )
 
 const (
-	// heapFloor is how much the heap may always grow between two collections.
-	heapFloor = 64 << 20
+	// A small heap may grow by leastHeadroom between two collections, plus a multiple of what is live,
+	// up to mostHeadroom. A collection costs as much as there is live, and every page that the heap
+	// grows by costs a fault and room in the cache.
+	leastHeadroom   = 16 << 20
+	mostHeadroom    = 48 << 20
+	headroomPerLive = 4
+
 	// goHeapMinimum is the size below which Go does not collect when GOGC is 100. It scales with GOGC.
 	goHeapMinimum = 4 << 20
+	// briefRun is how long a script may take without paying for huge pages.
+	briefRun = 4 * time.Millisecond
 )
 
-// keepHeapFloor spares small heaps from frequent collections, unless the user has tuned Go's collector.
-func keepHeapFloor() {
-	if os.Getenv("GOGC") == "" {
-		setHeadroom(0)
+// tuneHeap spares small heaps from frequent collections and page faults, unless the user has tuned
+// Go's collector.
+func tuneHeap() {
+	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
+		return
 	}
+	debug.SetGCPercent(percentFor(goHeapMinimum / 2))
+	time.AfterFunc(briefRun, func() {
+		adviseHugePages()
+		keepHeadroom()
+	})
 }
 
-// setHeadroom sets GOGC for a heap with so many live bytes, and does so again after the next collection.
-func setHeadroom(live uint64) {
-	debug.SetGCPercent(int(max(100, 100*heapFloor/max(live, goHeapMinimum))))
+// percentFor returns the GOGC for a heap with so many live bytes.
+func percentFor(live uint64) int {
+	headroom := min(leastHeadroom+headroomPerLive*live, mostHeadroom)
+	return int(max(100, 100*headroom/max(live, goHeapMinimum)))
+}
+
+// keepHeadroom sets GOGC after the next collection, and after each one from then on.
+func keepHeadroom() {
 	runtime.AddCleanup(new(*int), func(struct{}) {
 		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		metrics.Read(sample)
-		setHeadroom(sample[0].Value.Uint64())
+		debug.SetGCPercent(percentFor(sample[0].Value.Uint64()))
+		keepHeadroom()
 	}, struct{}{})
 }

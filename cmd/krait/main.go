@@ -59,7 +59,7 @@ func run(args []string) int {
 	if err != nil {
 		return fail(statusMisuse, "%v", err)
 	}
-	keepHeapFloor()
+	tuneHeap()
 	e, err := engine.New(c.Options)
 	if err != nil {
 		return fail(statusFailed, "cannot start: %v", err)
