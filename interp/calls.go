@@ -3,6 +3,7 @@ package interp
 import (
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/ops"
+	"github.com/krait/krait/internal/types/classes"
 	"github.com/krait/krait/internal/types/generators"
 	"github.com/krait/krait/ir"
 )
@@ -91,6 +92,10 @@ func callClass(in *instr, f *frame, t *thread, class *object.Type) (*instr, *fra
 	if c == nil || c.Class != class || !c.Holds() {
 		c = ir.ConstructorOf(class)
 		in.Site.Constructor = c
+	}
+	if c.New != nil {
+		f.Await = object.AwaitNew
+		return callFunction(in, f, t, c.New, class.Value())
 	}
 	if c.Init == nil {
 		return callOther(in, f, t)
@@ -231,6 +236,13 @@ func Receive(t *thread, v value) (*instr, *frame) {
 	switch f.Await {
 	case object.AwaitInit:
 		v, err = *in.Scratch().In(f), ops.CheckInit(v)
+	case object.AwaitNew:
+		args, mark := t.Reserve(len(in.List))
+		for i, o := range in.List {
+			args[i] = in.Load(f, o)
+		}
+		v, err = classes.AfterNew(t, in.Load(f, in.A).AsType(), v, args, in.Keywords())
+		t.Unpin(mark)
 	case object.AwaitOperator:
 		v, err = in.AfterMethod(t, v, in.Load(f, in.A), in.Load(f, in.B))
 	case object.AwaitPoll:

@@ -78,8 +78,8 @@ func setItem(in *instr, f *frame, t *thread) (*instr, *frame) {
 }
 
 func unpack(in *instr, f *frame, t *thread) (*instr, *frame) {
-	switch a := in.Load(f, in.A); a.Exact() {
-	case object.KindTuple:
+	switch a := in.Load(f, in.A); {
+	case a.Exact() == object.KindTuple || !in.Watched && ir.IteratesAsTuple(a.Shape()):
 		if items := object.As[object.Tuple](a).Items(); len(items) == len(in.List) {
 			in.Seen[0] |= ir.Tuple
 			for i, o := range in.List {
@@ -87,7 +87,7 @@ func unpack(in *instr, f *frame, t *thread) (*instr, *frame) {
 			}
 			return in.Next(), f
 		}
-	case object.KindList:
+	case a.Exact() == object.KindList:
 		if l := object.As[object.List](a); l.Len() == len(in.List) {
 			in.Seen[0] |= ir.KindOfList(l)
 			for i, o := range in.List {

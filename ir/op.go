@@ -324,7 +324,7 @@ var table = [NumOps]Info{
 	DictUpdate:  row("DictUpdate", 0, func(t *thread, _ *Instr, a, b, _ value) (value, error) { return effect(ops.DictUpdate(t, a, b)) }),
 	DictMerge:   row("DictMerge", 0, func(t *thread, _ *Instr, a, b, c value) (value, error) { return effect(ops.DictMerge(t, a, b, c)) }),
 	Unpack: row("Unpack", Spreads, func(t *thread, in *Instr, a, _, _ value) (value, error) {
-		if a.Exact() == object.KindTuple && a.Tuple().Len() == len(in.List) {
+		if IteratesAsTuple(a.Shape()) && a.Tuple().Len() == len(in.List) {
 			return a, nil
 		}
 		items := object.MakeTuple(len(in.List))

@@ -287,11 +287,12 @@ func (k Kinds) Within(set Kinds) bool { return k != 0 && k&^set == 0 }
 type Constructor struct {
 	object.Assumption
 	Class *object.Type
-	// Init is the class's __init__. It is nil if the class must be called after all.
-	Init *object.Function
+	// Init is the __init__ of a class with object's __new__, and New the __new__ of one that has it
+	// in Python. If both are nil, the class must be called after all.
+	Init, New *object.Function
 }
 
-var nameInit = object.Name("__init__")
+var nameInit, nameNew = object.Name("__init__"), object.Name("__new__")
 
 // ConstructorOf returns the constructor of a class.
 func ConstructorOf(class *object.Type) *Constructor {
@@ -300,10 +301,22 @@ func ConstructorOf(class *object.Type) *Constructor {
 	found.Watch(c)
 	class.Stable().Watch(c)
 	class.Class().Stable().Watch(c)
-	plain := class.InstanceShape().Kind == object.KindInstance && !class.Is(object.Abstract) && class.Del == nil &&
-		object.SameFunc(class.New, object.ObjectType.New) && object.SameFunc(class.Class().Call, object.TypeType.Call)
-	if plain && !init.IsNil() && !class.IsVariable(nameInit) {
-		c.Init = init.Function()
+	allocate, found := class.Lookup(nameNew)
+	switch found.Watch(c); {
+	case init.IsNil() || class.IsVariable(nameInit) || class.IsVariable(nameNew) || !object.SameFunc(class.Class().Call, object.TypeType.Call):
+	case object.SameFunc(class.New, object.ObjectType.New):
+		if class.InstanceShape().Kind == object.KindInstance && !class.Is(object.Abstract) && class.Del == nil {
+			c.Init = init.Function()
+		}
+	case !allocate.IsNil() && allocate.Type() == object.StaticMethodType && class.Class() == object.TypeType:
+		if wrapped := object.As[object.Wrapped](allocate).Callable; !wrapped.IsNil() {
+			c.New = wrapped.Function()
+		}
 	}
 	return c
+}
+
+// IteratesAsTuple reports whether objects of a shape are tuples with no __iter__ of their own.
+func IteratesAsTuple(shape *object.Shape) bool {
+	return shape.Kind == object.KindTuple && object.SameFunc(shape.Type.Iter, object.TupleType.Iter)
 }

@@ -110,6 +110,9 @@ func (b *builder) lowerLoadAttr() {
 			attr := b.load(v, attribute(r.Index))
 			b.guard(b.hasTag(attr, nil).not())
 			found(attr)
+		case object.TupleItem:
+			b.guard(test{ssa.LtU, b.word(int64(r.Index)), b.length(v, ir.Tuple)})
+			found(b.item(v, ir.Tuple, b.word(int64(r.Index))))
 		case object.Constant:
 			found(b.constant(r.Value))
 		case object.Bound:
@@ -132,11 +135,20 @@ func (b *builder) lowerLoadAttr() {
 	})
 }
 
-var peekHelper = ssa.NewHelper((*object.Rule).Peek)
+var (
+	peekHelper  = ssa.NewHelper((*object.Rule).Peek)
+	loadHelper  = ssa.NewHelper(func(t *object.Thread, r *object.Rule, v object.Value) (object.Value, error) { return r.Load(t, v) })
+	storeHelper = ssa.NewHelper(func(t *object.Thread, r *object.Rule, v, attr object.Value) (object.Value, error) {
+		return object.None, r.Store(t, v, attr)
+	})
+)
 
 // loadByRule handles the attributes that Go finds without running any code.
 func (b *builder) loadByRule(v val, r *object.Rule, found func(val), bound func(object.Value, val)) {
 	if r.Kind != object.InDict && r.Kind != object.Overflow {
+		if b.in.Op == ir.LoadAttr {
+			b.give(b.callGo(loadHelper, append(words(pointer(b, r)), b.boxAll(v)...)...))
+		}
 		b.general()
 		return
 	}
@@ -152,29 +164,42 @@ func (b *builder) loadByRule(v val, r *object.Rule, found func(val), bound func(
 }
 
 func (b *builder) lowerStoreAttr() {
-	attr := b.get(b.in.B)
 	b.byRule(b.get(b.in.A), b.t.StoreRule, false, func(v val, r *object.Rule) {
-		switch r.Kind {
-		case object.Inline, object.InlineSlot:
-			b.store(v, attribute(r.Index), attr)
-		case object.AddInline:
-			b.store(v, attribute(r.Index), attr)
-			if v = b.resolve(v); v.obj != nil && !b.dead() {
-				b.change(v.obj).shape = r.Next
-			} else {
-				b.store(v, shapeField, b.heap(pointer(b, r.Next), nil))
-			}
-		case object.ViaProperty:
-			if !b.callFunction(b.constant(r.Value), r.Value.Function(), []val{v, attr}, nil, object.AwaitValue) {
-				b.general()
-			}
-			return
-		default:
-			b.general()
-			return
+		attr := b.get(b.in.B)
+		if r.Kind != object.ViaProperty || !b.callFunction(b.constant(r.Value), r.Value.Function(), []val{v, attr}, nil, object.AwaitValue) {
+			b.storeByRule(v, r, attr)
 		}
-		b.next()
 	})
+}
+
+// storeByRule ends the instruction with a store, and None for a result.
+func (b *builder) storeByRule(v val, r *object.Rule, attr val) {
+	switch r.Kind {
+	case object.Inline, object.InlineSlot:
+		b.store(v, attribute(r.Index), attr)
+	case object.AddInline:
+		b.store(v, attribute(r.Index), attr)
+		if v = b.resolve(v); v.obj != nil && !b.dead() {
+			b.change(v.obj).shape = r.Next
+		} else {
+			b.store(v, shapeField, b.heap(pointer(b, r.Next), nil))
+		}
+	default:
+		b.callGo(storeHelper, append(words(pointer(b, r)), b.boxAll(v, attr)...)...)
+	}
+	b.give(b.constant(object.None))
+}
+
+// setAttrPlainly is object.__setattr__, by which a frozen dataclass fills its fields.
+func (b *builder) setAttrPlainly(args []val) {
+	shape := b.knownShape(args[0])
+	if name, ok := args[1].value(); ok && name.Exact() == object.KindStr && shape.Kind == object.KindInstance {
+		if r := b.t.PlainStoreRule(shape, name.Str()); r.Kind != object.General && r.Holds() {
+			b.assume(&r.Assumption)
+			b.storeByRule(args[0], r, args[2])
+		}
+	}
+	b.general()
 }
 
 // lowerSuperMethod resolves super().name for the class and the shape of self that were seen.

@@ -7,6 +7,7 @@ import (
 	"github.com/krait/krait/frontend/bytecode"
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/ops"
+	"github.com/krait/krait/internal/types/classes"
 	"github.com/krait/krait/ir"
 	"github.com/krait/krait/ir/ssa"
 )
@@ -161,7 +162,15 @@ func (b *builder) callConstant(callee object.Value, args []val) {
 }
 
 func (b *builder) construct(class *object.Type, args []val) bool {
+	if !class.Is(object.HeapType) {
+		b.callSpec(&object.Spec{Call: object.TypeType.Call}, b.constant(class.Value()), args)
+		return true
+	}
 	c := ir.ConstructorOf(class)
+	if c.New != nil && len(args) == len(b.in.List) {
+		b.assume(&c.Assumption)
+		return b.callFunction(b.constant(c.New.Value()), c.New, slices.Insert(slices.Clone(args), 0, b.constant(class.Value())), b.in.Keywords(), object.AwaitNew)
+	}
 	if c.Init == nil || b.bind(b.constant(c.Init.Value()), c.Init, append(args[:len(args):len(args)], val{}), b.in.Keywords(), true) == nil {
 		return false
 	}
@@ -349,6 +358,8 @@ func (b *builder) receive(v val, await object.Await) {
 	case await == object.AwaitInit:
 		b.rarely(b.hasTag(v, noneTag).not(), func() { b.give(b.callGo(checkInitHelper, b.boxUnguarded(v)...)) })
 		b.give(b.get(in.Scratch()))
+	case await == object.AwaitNew:
+		b.afterNew(v)
 	case await == object.AwaitOperator:
 		usual := b.hasTag(v, object.NotImplemented.Head()).not()
 		if in.Op.Has(ir.Tests) {
@@ -361,6 +372,24 @@ func (b *builder) receive(v val, await object.Await) {
 	default:
 		b.give(v)
 	}
+}
+
+var afterNewHelper = ssa.NewHelper(func(t *object.Thread, class *object.Type, v object.Value, kw *object.Tuple, args []object.Value) (object.Value, error) {
+	return classes.AfterNew(t, class, v, args, kw)
+})
+
+// afterNew ends a call of a class whose __new__ has returned v. That may have changed the class,
+// but then this code has been invalidated.
+func (b *builder) afterNew(v val) {
+	class := b.get(b.in.A)
+	b.unguarded = true
+	defer func() { b.unguarded = false }()
+	if known, ok := class.value(); ok && classes.NeedsOnlyNew(known.AsType()) {
+		shape := known.AsType().InstanceShape()
+		b.when(b.hasShape(v, shape), func() { b.give(b.withShape(v, shape)) })
+	}
+	operands := slices.Concat(words(class.p), b.boxAll(v), words(pointer(b, b.in.Keywords())))
+	b.give(b.callGo(afterNewHelper, append(operands, b.inMemory(b.getAll(b.in.List))...)...))
 }
 
 // boxUnguarded is boxAll for where no exit is possible. A NaN then goes without an identity.

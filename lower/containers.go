@@ -229,13 +229,21 @@ func (b *builder) coldContinuation() *block {
 }
 
 func (b *builder) lowerUnpack() {
-	b.dispatch(b.get(b.in.A), b.in.Seen[0], ir.Tuple|ir.List, func(v val, kind ir.Kinds) {
+	v := b.get(b.in.A)
+	unpack := func(v val, kind ir.Kinds) {
 		b.guard(test{ssa.Eq, b.length(v, kind), b.word(int64(len(b.in.List)))})
 		items := make([]val, len(b.in.List))
 		for i := range items {
 			items[i] = b.item(v, kind, b.word(int64(i)))
 		}
 		b.spread(items...)
+	}
+	b.dispatchOr(v, b.in.Seen[0], ir.Tuple|ir.List, unpack, func() {
+		if shape := b.shapeOf(v); shape != nil && ir.IteratesAsTuple(shape) {
+			b.assume(shape.Type.Stable())
+			b.when(b.hasShape(v, shape), func() { unpack(b.withShape(v, shape), ir.Tuple) })
+		}
+		b.general()
 	})
 }
 

@@ -35,12 +35,13 @@ func declareIntrinsics() {
 		"builtins.isinstance": {2, 2, (*builder).isInstance},
 		"type":                {1, 1, (*builder).typeOf},
 		"int":                 {1, 1, rounding(ssa.Trunc)},
-		"float":               {1, 1, floatFunction(nil)},
+		"float":               {1, 1, (*builder).newFloat},
 		"range":               {1, 3, (*builder).newRange},
 		"enumerate":           {1, 2, (*builder).newEnumerate},
 		"zip":                 {1, 4, (*builder).newZip},
 		"reversed":            {1, 1, (*builder).newReversed},
 		"list.append":         {2, 2, func(b *builder, args []val) { b.appendTo(args[0], args[1]) }},
+		"object.__setattr__":  {3, 3, (*builder).setAttrPlainly},
 		"list.pop":            {1, 1, (*builder).popLast},
 		"dict.get":            {2, 3, (*builder).dictGet},
 		"dict.setdefault":     {2, 3, (*builder).dictSetDefault},
@@ -206,6 +207,17 @@ func rounding(op ssa.Op) func(*builder, []val) {
 			b.give(b.int(b.op(ssa.FloatToInt, whole, nil)))
 		})
 	}
+}
+
+// newFloat also folds the usual way to write an infinity.
+func (b *builder) newFloat(args []val) {
+	if text, ok := args[0].value(); ok && text.Exact() == object.KindStr {
+		if f, err := b.t.Call(object.FloatType.Value(), text); err == nil && !f.OnHeap() {
+			b.give(b.constant(f))
+			return
+		}
+	}
+	floatFunction(nil)(b, args)
 }
 
 // floatFunction returns the intrinsic that applies f, if any, to a number made a float.

@@ -67,11 +67,11 @@ type builder struct {
 	t     *object.Thread
 	entry *object.EntryPoint
 
-	path             // where code is being added
-	act  *activation // the innermost call being compiled
-	in   *ir.Instr   // the instruction in hand
-	exit *ssa.State  // that instruction's, once a guard has needed it
-	root *activation
+	path                // where code is being added
+	act     *activation // the innermost call being compiled
+	in      *ir.Instr   // the instruction in hand
+	exit    *ssa.State  // that instruction's, once a guard has needed it
+	root    *activation
 	nowhere *block // takes what ended paths emit
 
 	known   map[expression]fact

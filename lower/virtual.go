@@ -13,7 +13,7 @@ type virtual struct {
 	layout *layout
 	fields []field
 	op     object.BinaryOp // of a pendingInt
-	depth int // of its operators
+	depth  int             // of its operators
 }
 
 // objectState is a virtual object on one path. Paths share it until one of them changes it.

@@ -59,6 +59,7 @@ const (
 	AwaitValue    Await = iota // it is the instruction's result
 	AwaitInit                  // it comes from __init__, and the instance is already in place
 	AwaitOperator              // it comes from the left operand's method, and may be NotImplemented
+	AwaitNew                   // it comes from __new__, and may need its __init__
 	AwaitPoll                  // there is none: the instruction has yet to run
 )
 

@@ -18,18 +18,20 @@ type RuleKind uint8
 
 // The kinds of Rule.
 const (
-	General     RuleKind = iota // no short cut
-	Inline                      // inline slot Index, which is set
-	InlineSlot                  // the same for one of the __slots__, which may be unset
-	Overflow                    // a numbered attribute that is not inline, and is set
-	AddInline                   // a store fills inline slot Index and moves to the shape Next
-	InDict                      // the instance's dict decides; a load that misses it binds Value, if any
-	InModule                    // a module's global, or a class's variable
-	Constant                    // Value itself
-	Bound                       // Value, a function or a built-in method, bound to the object
-	ClassBound                  // Value, a function, bound to the class
-	ViaProperty                 // the Python function Value is called
-	ViaGetSet                   // the GetSet Value is called
+	General       RuleKind = iota // no short cut
+	Inline                        // inline slot Index, which is set
+	InlineSlot                    // the same for one of the __slots__, which may be unset
+	Overflow                      // a numbered attribute that is not inline, and is set
+	AddInline                     // a store fills inline slot Index and moves to the shape Next
+	InDict                        // the instance's dict decides; a load that misses it binds Value, if any
+	InModule                      // a module's global, or a class's variable
+	Constant                      // Value itself
+	Bound                         // Value, a function or a built-in method, bound to the object
+	ClassBound                    // Value, a function, bound to the class
+	ViaProperty                   // the Python function Value is called
+	TupleItem                     // item Index of a named tuple, if it has that many
+	ViaDescriptor                 // the Get or Set slot of Value is called
+	ViaGetSet                     // the GetSet Value is called
 )
 
 type ruleKey struct {
@@ -42,6 +44,7 @@ type use uint8
 const (
 	loading use = iota
 	storing
+	storingPlainly
 	special
 )
 
@@ -65,6 +68,12 @@ func (t *Thread) StoreRule(shape *Shape, name *Str) *Rule {
 	return *slot
 }
 
+// PlainStoreRule returns the rule for object.__setattr__, which passes over a class's own. A
+// General one is no use for that.
+func (t *Thread) PlainStoreRule(shape *Shape, name *Str) *Rule {
+	return t.rule(shape, name, storingPlainly)
+}
+
 // shared reports whether all engines use the shape, which therefore cannot remember rules.
 func (s *Shape) shared() bool {
 	if s.Kind == KindType && s.Owner != nil {
@@ -79,10 +88,10 @@ func (t *Thread) rule(shape *Shape, name *Str, use use) *Rule {
 		return r
 	}
 	r := &Rule{Shape: shape, Name: name.Exact()}
-	if use == storing {
-		t.deriveStore(r)
-	} else {
+	if use == loading {
 		t.deriveLoad(r)
+	} else if shape.Type.Stable().Watch(r); use == storingPlainly || shape.Type.SetAttr == nil {
+		t.deriveStore(r)
 	}
 	shape.keep(key, r)
 	return r
@@ -215,6 +224,14 @@ func (r *Rule) deriveDataDescriptor(attr Value, store bool) {
 		default:
 			r.Kind, r.Value = ViaGetSet, attr
 		}
+	case TupleGetterType:
+		if !store && r.Shape.Kind == KindTuple {
+			r.Kind, r.Index = TupleItem, As[TupleGetter](attr).Index
+		}
+	default:
+		if store || attr.Type().Get != nil {
+			r.Kind, r.Value = ViaDescriptor, attr
+		}
 	}
 }
 
@@ -222,7 +239,7 @@ func (t *Thread) deriveStore(r *Rule) {
 	shape := r.Shape
 	attr, ok := t.lookupFor(r, shape.Type)
 	switch {
-	case !ok || shape.Type.SetAttr != nil || shape.Kind == KindType:
+	case !ok || shape.Kind == KindType:
 	case !attr.IsNil() && attr.Type().Set != nil:
 		r.deriveDataDescriptor(attr, true)
 	case shape.dictMode:
@@ -271,6 +288,10 @@ func (r *Rule) Peek(v Value) Value {
 		return *v.Slot(r.Index)
 	case InModule:
 		return *r.Binding.Slot
+	case TupleItem:
+		if items := As[Tuple](v).Items(); uint(r.Index) < uint(len(items)) {
+			return items[r.Index]
+		}
 	case Constant:
 		return r.Value
 	case InDict:
@@ -311,6 +332,8 @@ func (r *Rule) compute(t *Thread, v Value) (attr Value, err error) {
 	switch r.Kind {
 	case ViaProperty:
 		attr, err = t.Call(r.Value, v)
+	case ViaDescriptor:
+		attr, err = r.Value.Type().Get(t, r.Value, v, v.Type().Value())
 	case ViaGetSet:
 		attr, err = As[GetSet](r.Value).Getter(t, v)
 	default:
@@ -339,6 +362,8 @@ func (r *Rule) Store(t *Thread, v, value Value) (err error) {
 		}
 	case ViaProperty:
 		_, err = t.Call(r.Value, v, value)
+	case ViaDescriptor:
+		err = r.Value.Type().Set(t, r.Value, v, value)
 	case ViaGetSet:
 		err = As[GetSet](r.Value).Setter(t, v, value)
 	default:

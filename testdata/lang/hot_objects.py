@@ -252,3 +252,37 @@ def constant_changes_shape():
         if i == TURN:
             marker.z = 1
     return same
+
+
+@case
+def new_returns_something_else():
+    class Base(tuple):
+        def __new__(cls, n, twice=False):
+            if n == TURN:
+                cls = type("Sub", (cls,), {"__init__": lambda self, n, twice: log.append((n, twice))})
+            return tuple.__new__(cls, (n, 1)) if n != TURN + 9 else (5, 6)
+
+    log, total = [], 0
+    for i in range(N):
+        a, b = Base(i, twice=True)
+        total += a + b
+        if i == TURN + 20:
+            Base.__iter__ = lambda self: iter((0, 0))
+    return total, log
+
+
+@case
+def plain_store_meets_a_descriptor():
+    class Frozen:
+        def __init__(self, n):
+            object.__setattr__(self, "n", n)
+
+        def __setattr__(self, name, value):
+            raise AttributeError(name)
+
+    total = 0
+    for i in range(N):
+        total += Frozen(i).n + (float("inf") > i)
+        if i == TURN:
+            Frozen.n = property(lambda self: 1, lambda self, value: None)
+    return total

@@ -42,13 +42,26 @@ func typeCall(t *object.Thread, self object.Value, args []object.Value, kw *obje
 		return object.Nil, object.TypeError.Errorf("cannot create '%s' instances", typ.FullName())
 	}
 	v, err := typ.New(t, self, args, kw)
-	if err != nil || v.Type() != typ && !v.HasType(typ) {
+	if err != nil {
 		return v, err
+	}
+	return AfterNew(t, typ, v, args, kw)
+}
+
+// NeedsOnlyNew reports whether AfterNew has nothing to do for an instance of typ.
+func NeedsOnlyNew(typ *object.Type) bool {
+	return typ.Del == nil && object.SameFunc(typ.Init, objectInit)
+}
+
+// AfterNew finishes a call of typ, whose __new__ has returned v.
+func AfterNew(t *object.Thread, typ *object.Type, v object.Value, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	if v.Type() != typ && !v.HasType(typ) {
+		return v, nil
 	}
 	noteMortal(t, v)
 	if initialize := v.Type().Init; !object.SameFunc(initialize, objectInit) {
 		mark := t.Pin(v)
-		_, err = initialize(t, v, args, kw)
+		_, err := initialize(t, v, args, kw)
 		if t.Unpin(mark); err != nil {
 			return object.Nil, err
 		}
