@@ -8,6 +8,7 @@ import (
 	"github.com/krait/krait/internal/modules/abc"
 	"github.com/krait/krait/internal/modules/array"
 	astmod "github.com/krait/krait/internal/modules/ast"
+	"github.com/krait/krait/internal/modules/asyncio"
 	"github.com/krait/krait/internal/modules/atexit"
 	"github.com/krait/krait/internal/modules/binascii"
 	"github.com/krait/krait/internal/modules/bisect"
@@ -65,6 +66,7 @@ type Entry struct {
 var Table = []Entry{
 	{"_abc", abc.Init},
 	{"_ast", astmod.Init},
+	{"_asyncio", asyncio.Init},
 	{"_bisect", bisect.Init},
 	{"_blake2", hashes.InitBlake2},
 	{"_codecs", codecs.Init},

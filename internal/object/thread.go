@@ -48,9 +48,10 @@ type Thread struct {
 	Bigs [4]big.Int
 }
 
-// AsyncSettings is what an event loop sets through sys for the thread that runs it.
+// AsyncSettings is what an event loop sets for the thread that runs it.
 type AsyncSettings struct {
 	FirstIter, Finalizer Value // the hooks for asynchronous generators, or Nil
+	Loop                 Value // the running event loop, None or Nil
 	OriginDepth          int   // how many frames a new coroutine records in cr_origin
 }
 

@@ -19,7 +19,7 @@ var partialType = object.NewType[partial]("functools.partial", object.ObjectType
 
 func init() {
 	typ := partialType
-	typ.Doc = "Create a new function with partial application of the given arguments\nand keywords."
+	typ.Doc = "partial(func, /, *args, **keywords)\n--\n\nCreate a new function with partial application of the given arguments\nand keywords."
 	typ.New, typ.Call, typ.Repr = newPartial, callPartial, reprPartial
 	typ.Get = func(t *object.Thread, self, instance, _ object.Value) (object.Value, error) {
 		if instance.Absent() {
@@ -124,7 +124,10 @@ func restorePartial(_ *object.Thread, p *partial, state object.Value) error {
 	if len(parts) != 4 || !object.Callable(parts[0]) || parts[1].Tuple() == nil || !optionalDict(parts[2]) || !optionalDict(parts[3]) {
 		return object.TypeError.Exception("invalid partial state")
 	}
-	p.function, p.args, p.keywords = parts[0], object.NewTuple(parts[1].Tuple().Items()...), parts[2].Dict()
+	p.function, p.args, p.keywords = parts[0], parts[1].Tuple(), parts[2].Dict()
+	if parts[1].Exact() != object.KindTuple {
+		p.args = object.NewTuple(p.args.Items()...)
+	}
 	if parts[2].Exact() != object.KindDict {
 		p.keywords = p.keywords.Copy()
 	}

@@ -37,7 +37,7 @@ func init() {
 
 // defineSelection completes a type. advance moves the indices on, or reports that they were the last.
 func defineSelection(typ *object.Type, doc string, construct *object.Spec, advance func(*selection) bool) {
-	define(typ, doc, construct.Call, func(_ *object.Thread, s *selection) (object.Value, error) {
+	define(typ, doc, construct, func(_ *object.Thread, s *selection) (object.Value, error) {
 		if s.ended = s.ended || s.started && !advance(s); s.ended {
 			return object.Nil, nil
 		}

@@ -2,7 +2,6 @@ package itertools
 
 import (
 	"github.com/krait/krait/internal/object"
-	"github.com/krait/krait/internal/types/containers"
 )
 
 type batched struct {
@@ -41,12 +40,12 @@ var (
 
 func init() {
 	define(batchedType, "Yield tuples of n items. The last may be shorter, which with strict raises ValueError.",
-		object.Fn4("batched($type, /, iterable, n, *, strict=False)", newBatched).Call, nextBatch)
+		object.Fn4("batched($type, /, iterable, n, *, strict=False)", newBatched), nextBatch)
 	define(pairwiseType, "Yield overlapping pairs: s -> (s0, s1), (s1, s2), (s2, s3), ...",
-		containers.Positional(pairwiseType, object.Fn2("pairwise($type, iterable, /)", newPairwise)), nextPair)
+		object.Fn2("pairwise($type, iterable, /)", newPairwise), nextPair)
 
 	define(groupByType, "Yield a key and an iterator for each run of consecutive items with equal keys.",
-		object.Fn3("groupby($type, /, iterable, key=None)", newGroupBy).Call, nextGroup)
+		object.Fn3("groupby($type, /, iterable, key=None)", newGroupBy), nextGroup)
 	picklable(groupByType, func(g *groupBy) ([]object.Value, object.Value) {
 		return []object.Value{g.source, g.keyFunc}, object.TupleOf(boxed(g.item), boxed(g.key), boxed(g.groupKey))
 	}, func(_ *object.Thread, g *groupBy, state object.Value) error {
@@ -59,7 +58,7 @@ func init() {
 
 	define(grouperType, "", object.Fn3("_grouper($type, parent, key, /)", func(_ *object.Thread, _ object.Value, parent *groupBy, key object.Value) (object.Value, error) {
 		return parent.startGroup(key), nil
-	}).Call, nextInGroup)
+	}), nextInGroup)
 	picklable(grouperType, func(g *grouper) ([]object.Value, object.Value) {
 		parent := g.parent
 		if parent.group != g {

@@ -34,18 +34,18 @@ var (
 
 func init() {
 	define(countType, "Yield start, start + step, start + 2*step and so on without end.",
-		object.Fn3("count($type, /, start=0, step=1)", newCount).Call, nextCount)
+		object.Fn3("count($type, /, start=0, step=1)", newCount), nextCount)
 	countType.Repr = func(t *object.Thread, self object.Value) (object.Value, error) {
 		return containers.ReprCall(t, self.Type().Name, object.As[count](self).arguments()...)
 	}
 	picklable(countType, func(c *count) ([]object.Value, object.Value) { return c.arguments(), object.Nil }, nil)
 
 	define(cycleType, "Yield the items of the iterable, and then the same items again without end.",
-		containers.Positional(cycleType, object.Fn2("cycle($type, iterable, /)", newCycle)), nextCycle)
+		object.Fn2("cycle($type, iterable, /)", newCycle), nextCycle)
 	picklable(cycleType, saveCycle, restoreCycle)
 
 	define(repeatType, "Yield the object so many times, or without end.",
-		object.Fn3("repeat($type, /, object, times=?)", newRepeat).Call, nextRepeat)
+		object.Fn3("repeat($type, /, object, times=?)", newRepeat), nextRepeat)
 	repeatType.Repr = func(t *object.Thread, self object.Value) (object.Value, error) {
 		return containers.ReprCall(t, self.Type().Name, object.As[repeat](self).arguments()...)
 	}

@@ -4,6 +4,8 @@
 package itertools
 
 import (
+	"strings"
+
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/types/containers"
 )
@@ -25,8 +27,14 @@ func newType[T any](name string) *object.Type {
 }
 
 // define completes an iterator's type.
-func define[T any](typ *object.Type, doc string, construct object.Func, next func(*object.Thread, *T) (object.Value, error)) {
-	typ.Doc, typ.New = doc, construct
+func define[T any](typ *object.Type, doc string, construct *object.Spec, next func(*object.Thread, *T) (object.Value, error)) {
+	if typ.New = construct.Call; strings.HasSuffix(construct.Signature, "/)") || strings.HasSuffix(construct.Signature, "*iterables)") {
+		typ.New = containers.Positional(typ, construct)
+	}
+	if typ.Doc = doc; !strings.Contains(construct.Signature, "=?") {
+		signature := strings.Replace(strings.Replace(construct.Signature, "$type, /, ", "", 1), "$type, ", "", 1)
+		typ.Doc = signature + "\n--\n\n" + doc
+	}
 	containers.Iterator(typ, next)
 }
 

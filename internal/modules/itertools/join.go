@@ -36,9 +36,9 @@ var (
 
 func init() {
 	define(chainType, "Yield the items of the first iterable, then those of the second, and so on.",
-		containers.Positional(chainType, object.Fn2("chain($type, /, *iterables)", func(t *object.Thread, class *object.Type, iterables []object.Value) (object.Value, error) {
+		object.Fn2("chain($type, /, *iterables)", func(t *object.Thread, class *object.Type, iterables []object.Value) (object.Value, error) {
 			return newChain(t, class, object.TupleOf(iterables...))
-		})), nextChained)
+		}), nextChained)
 	picklable(chainType, saveChain, restoreChain)
 	chainType.Define(func(d *object.Definition) {
 		alias.Generic(d)
@@ -46,7 +46,7 @@ func init() {
 	})
 
 	define(zipLongestType, "Like zip, but go on to the end of the longest iterable, with fillvalue for those that have ended.",
-		object.Fn3("zip_longest($type, /, *iterables, fillvalue=None)", newZipLongest).Call, nextLongest)
+		object.Fn3("zip_longest($type, /, *iterables, fillvalue=None)", newZipLongest), nextLongest)
 	picklable(zipLongestType, func(z *zipLongest) ([]object.Value, object.Value) {
 		sources := slices.Clone(z.sources)
 		for i, source := range sources {
@@ -59,7 +59,7 @@ func init() {
 	})
 
 	define(accumulateType, "Yield running sums, or the running results of another function of two arguments.",
-		object.Fn4("accumulate($type, /, iterable, func=None, *, initial=None)", newAccumulate).Call, nextTotal)
+		object.Fn4("accumulate($type, /, iterable, func=None, *, initial=None)", newAccumulate), nextTotal)
 	picklable(accumulateType, func(a *accumulate) ([]object.Value, object.Value) {
 		return []object.Value{a.source, a.function}, object.TupleOf(boxed(a.total), a.initial)
 	}, func(_ *object.Thread, a *accumulate, state object.Value) error {

@@ -45,13 +45,13 @@ func init() {
 	defineApplier(starMapType, "Yield function(*item) for each item.", nextStarMapped)
 
 	define(compressType, "Yield the items of data whose counterparts in selectors are true.",
-		object.Fn3("compress($type, /, data, selectors)", newCompress).Call, nextCompressed)
+		object.Fn3("compress($type, /, data, selectors)", newCompress), nextCompressed)
 	picklable(compressType, func(c *compress) ([]object.Value, object.Value) {
 		return []object.Value{c.source, c.selectors}, object.Nil
 	}, nil)
 
 	define(isliceType, "islice(iterable, stop)\nislice(iterable, start, stop[, step])\n\nYield the items that a slice would select.",
-		containers.Positional(isliceType, object.Fn5("islice($type, iterable, start, stop=?, step=None, /)", newSlice)), nextSliced)
+		object.Fn5("islice($type, iterable, start, stop=?, step=None, /)", newSlice), nextSliced)
 	picklable(isliceType, saveSlice, func(t *object.Thread, s *islice, state object.Value) (err error) {
 		s.consumed, err = t.AsInt(state)
 		return err
@@ -65,7 +65,7 @@ func defineApplier(typ *object.Type, doc string, next func(*object.Thread, *appl
 		a.source, err = t.Iter(iterable)
 		return object.Result(a, err)
 	}
-	define(typ, doc, containers.Positional(typ, object.Fn3(typ.Name+"($type, function, iterable, /)", construct)), next)
+	define(typ, doc, object.Fn3(typ.Name+"($type, function, iterable, /)", construct), next)
 	picklable(typ, func(a *applier) ([]object.Value, object.Value) {
 		return []object.Value{a.function, a.source}, object.Bool(a.switched)
 	}, func(t *object.Thread, a *applier, state object.Value) (err error) {

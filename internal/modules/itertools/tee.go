@@ -34,7 +34,7 @@ func init() {
 	define(teeType, "An iterator wrapped so that it can be copied.",
 		object.Fn2("_tee($type, iterable, /)", func(t *object.Thread, _, iterable object.Value) (object.Value, error) {
 			return newTee(t, iterable)
-		}).Call, nextInTee)
+		}), nextInTee)
 	teeType.Define(func(d *object.Definition) {
 		d.Methods(object.Fn1("__copy__($self, /)", newTee).WithDoc("Return an independent iterator."))
 	})

@@ -23,9 +23,9 @@ var (
 )
 
 func init() {
-	defineGetter(attrGetterType, "Return a callable object that fetches the given attribute(s) from its operand.", newAttrGetter, (*getter).attributes)
-	defineGetter(itemGetterType, "Return a callable object that fetches the given item(s) from its operand.", newItemGetter, (*getter).items)
-	defineGetter(methodCallerType, "Return a callable object that calls the given method on its operand.", newMethodCaller, (*getter).callMethod)
+	defineGetter(attrGetterType, "attrgetter(attr, /, *attrs)\n--\n\nReturn a callable object that fetches the given attribute(s) from its operand.", newAttrGetter, (*getter).attributes)
+	defineGetter(itemGetterType, "itemgetter(item, /, *items)\n--\n\nReturn a callable object that fetches the given item(s) from its operand.", newItemGetter, (*getter).items)
+	defineGetter(methodCallerType, "methodcaller(name, /, *args, **kwargs)\n--\n\nReturn a callable object that calls the given method on its operand.", newMethodCaller, (*getter).callMethod)
 }
 
 func defineGetter(typ *object.Type, doc string, construct object.Func, apply func(*getter, *object.Thread, object.Value) (object.Value, error)) {

@@ -42,7 +42,7 @@ var (
 
 func init() {
 	typ := object.EnumerateType
-	typ.Doc = "Return an iterator of (count, item) pairs, counting from start."
+	typ.Doc = "enumerate(iterable, start=0)\n--\n\nReturn an iterator of (count, item) pairs, counting from start."
 	typ.New = object.Fn3("enumerate($type, /, iterable, start=0)", newEnumerate).Call
 	Iterator(typ, nextEnumerated)
 	typ.Define(func(d *object.Definition) {
@@ -53,14 +53,14 @@ func init() {
 	})
 
 	typ = object.ZipType
-	typ.Doc = "Return an iterator of tuples that take one item from each iterable, until the shortest ends.\n\n" +
+	typ.Doc = "zip(*iterables, strict=False)\n--\n\nReturn an iterator of tuples that take one item from each iterable, until the shortest ends.\n\n" +
 		"With strict, iterables of different lengths raise ValueError."
 	typ.Doc = "Yield tuples with an item from each iterable, until one of them ends. With strict, all must end together.\n\n>>> list(zip('ab', range(5)))\n[('a', 0), ('b', 1)]"
 	typ.New = object.Fn3("zip($type, /, *iterables, strict=False)", newZip).Call
 	Iterator(typ, nextZipped)
 	typ.Define(defineZip)
 
-	mapType.Doc = "Return an iterator of the function's results for arguments from each iterable, until the shortest ends."
+	mapType.Doc = "map(function, iterable, /, *iterables)\n--\n\nReturn an iterator of the function's results for arguments from each iterable, until the shortest ends."
 	mapType.New = Positional(mapType, object.Fn2("map($type, /, *args)", newMap))
 	Iterator(mapType, nextMapped)
 	mapType.Define(func(d *object.Definition) {
@@ -69,7 +69,7 @@ func init() {
 		}))
 	})
 
-	filterType.Doc = "Return an iterator of the items for which function(item) is true, or that are true if function is None."
+	filterType.Doc = "filter(function, iterable, /)\n--\n\nReturn an iterator of the items for which function(item) is true, or that are true if function is None."
 	filterType.New = Positional(filterType, object.Fn3("filter($type, function, iterable, /)", newFilter))
 	Iterator(filterType, func(t *object.Thread, f *filterIter) (object.Value, error) {
 		return NextWhere(t, f.source, f.function, true)
@@ -80,7 +80,7 @@ func init() {
 		}))
 	})
 
-	reversedType.Doc = "Return a reverse iterator over the values of the given sequence."
+	reversedType.Doc = "reversed(sequence, /)\n--\n\nReturn a reverse iterator over the values of the given sequence."
 	reversedType.New = Positional(reversedType, object.Fn2("reversed($type, sequence, /)", newReversed))
 	Iterator(reversedType, nextReversed)
 	reversedType.Define(defineReversed)

@@ -16,8 +16,8 @@ func Builtins() []*object.Spec {
 			WithDoc("Return an iterator for an iterable, or one that calls a callable until it returns the sentinel."),
 		object.Fn1("len(obj, /)", func(t *object.Thread, v object.Value) (object.Value, error) { return Count(t.Len(v)) }).
 			WithDoc("Return the number of items in a container."),
-		extremum("max", object.Gt).WithDoc("Return the biggest item of an iterable, or the biggest of two or more arguments."),
-		extremum("min", object.Lt).WithDoc("Return the smallest item of an iterable, or the smallest of two or more arguments."),
+		extremum("max", object.Gt).WithDoc(extremumDoc("max", "biggest")),
+		extremum("min", object.Lt).WithDoc(extremumDoc("min", "smallest")),
 		object.Fn2("next(iterator, default=?, /)", next).
 			WithDoc("Return the next item from the iterator or, if it is exhausted and that is given, default."),
 		object.Fn3("sorted(iterable, /, *, key=None, reverse=False)", sorted).
@@ -92,6 +92,11 @@ func sorted(t *object.Thread, iterable, key object.Value, descending bool) (obje
 	}
 	defer t.Unpin(t.Pin(l.Value()))
 	return object.Result(l, sortDetached(t, l, key, descending))
+}
+
+func extremumDoc(name, superlative string) string {
+	return name + "(iterable, *[, default=obj, key=func]) -> value\n" + name + "(arg1, arg2, *args, *[, key=func]) -> value\n\n" +
+		"Return the " + superlative + " item of an iterable, or the " + superlative + " of two or more arguments."
 }
 
 // extremum declares min or max, whose result is the item for which better holds against all before it.

@@ -10,7 +10,7 @@ import (
 
 func init() {
 	typ := object.ListType
-	typ.Doc = "Built-in mutable sequence.\n\nWith no argument it is empty; otherwise it has the items of the iterable."
+	typ.Doc = "list(iterable=(), /)\n--\n\nBuilt-in mutable sequence.\n\nWith no argument it is empty; otherwise it has the items of the iterable."
 	typ.New, typ.Init = Allocate[object.List], initList()
 	typ.Repr = func(t *object.Thread, self object.Value) (object.Value, error) {
 		return reprItems(t, self, self.List(), "[", "]", "[...]")

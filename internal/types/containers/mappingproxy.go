@@ -15,7 +15,7 @@ func proxied(v object.Value) object.Value {
 
 func init() {
 	typ := object.MappingProxyType
-	typ.Doc = "Read-only proxy of a mapping."
+	typ.Doc = "mappingproxy(mapping)\n--\n\nRead-only proxy of a mapping."
 	typ.New = object.Fn2("mappingproxy($type, /, mapping)", func(_ *object.Thread, _, mapping object.Value) (object.Value, error) {
 		if mapping.Type().GetItem == nil || mapping.List() != nil || mapping.Tuple() != nil {
 			return object.Nil, object.TypeError.Errorf("mappingproxy() argument must be a mapping, not %s", mapping.TypeName())

@@ -19,7 +19,7 @@ func init() {
 	}
 
 	typ := object.SetType
-	typ.Doc = "Build an unordered collection of unique elements."
+	typ.Doc = "set(iterable=(), /)\n--\n\nBuild an unordered collection of unique elements."
 	typ.New = Allocate[object.Set]
 	typ.Init = object.Fn2("set($self, iterable=?, /)", func(t *object.Thread, s *object.Set, iterable object.Value) (object.Value, error) {
 		if s.Clear(); iterable.IsNil() {
@@ -32,7 +32,7 @@ func init() {
 	typ.Define(defineMutableSet)
 
 	typ = object.FrozenSetType
-	typ.Doc = "Build an immutable unordered collection of unique elements."
+	typ.Doc = "frozenset(iterable=(), /)\n--\n\nBuild an immutable unordered collection of unique elements."
 	typ.New = Positional(typ, object.Fn2("frozenset($type, iterable=(), /)", func(t *object.Thread, class *object.Type, iterable object.Value) (object.Value, error) {
 		if class == object.FrozenSetType && iterable.Exact() == object.KindFrozenSet {
 			return iterable, nil

@@ -11,7 +11,7 @@ func itemsOf(tuple object.Value) values { return object.As[object.Tuple](tuple).
 
 func init() {
 	typ := object.TupleType
-	typ.Doc = "Built-in immutable sequence.\n\nWith no argument it is empty; otherwise it has the items of the iterable."
+	typ.Doc = "tuple(iterable=(), /)\n--\n\nBuilt-in immutable sequence.\n\nWith no argument it is empty; otherwise it has the items of the iterable."
 	typ.New = Positional(typ, object.Fn2("tuple($type, iterable=(), /)", newTuple))
 	typ.Repr = func(t *object.Thread, self object.Value) (object.Value, error) {
 		if len(itemsOf(self)) == 1 {

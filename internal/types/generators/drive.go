@@ -173,6 +173,14 @@ func thrown(t *object.Thread, args []object.Value) (*object.Exception, error) {
 	return e, nil
 }
 
+// Thrown checks the arguments of a throw method, and returns the exception that they describe.
+func Thrown(t *object.Thread, args []object.Value) (*object.Exception, error) {
+	if err := checkThrow(t, "throw", args); err != nil {
+		return nil, err
+	}
+	return thrown(t, args)
+}
+
 // checkThrow checks the arguments of throw or athrow.
 func checkThrow(t *object.Thread, name string, args []object.Value) error {
 	switch {
