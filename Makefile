@@ -10,12 +10,21 @@ PROGRAMS ?= 100000
 # CPython 3.13.0, whose own tests "make conformance" runs.
 PYTHON ?= $(firstword $(KRAIT_ORACLE) $(wildcard $(HOME)/.pyenv/versions/3.13.0/bin/python3) python3.13)
 
-.PHONY: conformance conformance-slice build test test-native test-arm64 test-runtime lint lint-python fuzz
+.PHONY: dist conformance conformance-slice build test test-native test-arm64 test-runtime lint lint-python fuzz
 
 # Without cgo the executable is static, and starts sooner.
 build:
 	CGO_ENABLED=0 go build -o bin/krait ./cmd/krait
 	GOOS=linux GOARCH=arm64 go build -o bin/krait-arm64 ./cmd/krait
+
+# An archive with a krait that has the standard library inside.
+DIST = krait-$(shell go env GOOS)-$(shell go env GOARCH)
+dist:
+	rm -rf dist/$(DIST) && mkdir -p dist/$(DIST)
+	CGO_ENABLED=0 go build -o dist/bare ./cmd/krait
+	GOOS= GOARCH= go run ./internal/pack/dist dist/bare dist/$(DIST)/krait
+	cp -R LICENSE README.md docs examples dist/$(DIST)
+	tar -C dist -czf dist/$(DIST).tar.gz $(DIST)
 
 test:
 	go test ./...

@@ -9,13 +9,16 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/exec"
 	ossignal "os/signal"
 	"path/filepath"
+	"slices"
 	"syscall"
 
 	"github.com/krait/krait/internal/engine"
 	"github.com/krait/krait/internal/host"
 	"github.com/krait/krait/internal/modules/signal"
+	"github.com/krait/krait/internal/pack"
 	"github.com/krait/krait/internal/stdlib"
 	"github.com/krait/krait/internal/types/exceptions"
 )
@@ -37,8 +40,15 @@ func main() {
 }
 
 func run(args []string) int {
-	c, err := parse(args)
+	self, _ := os.Executable() // sys.executable is empty when it is unknown
+	packed, err := pack.Open(self)
 	if err != nil {
+		return fail(statusFailed, "what is packed into %s is damaged: %v", self, err)
+	}
+	var c *command
+	if packed != nil && slices.ContainsFunc(packed.File, func(f *zip.File) bool { return f.Name == pack.Script }) {
+		c = application(self, args)
+	} else if c, err = parse(args); err != nil {
 		fmt.Fprintf(os.Stderr, "%v\n%sTry `krait -h' for more information.\n", err, usage)
 		return statusMisuse
 	}
@@ -54,6 +64,17 @@ func run(args []string) int {
 	}
 	if err := c.readEnvironment(); err != nil {
 		return fail(statusFailed, "%v", err)
+	}
+	c.Executable, c.BaseExecutable = startedAs(args[0], self), self
+	if packed != nil {
+		c.mount(self, packed)
+	}
+	if c.action == packScript {
+		keepHeapFloor()
+		if err := c.pack(self); err != nil {
+			return fail(statusFailed, "cannot pack %s:\n%v", c.target, err)
+		}
+		return 0
 	}
 	program, err := c.program()
 	if err != nil {
@@ -75,6 +96,17 @@ func run(args []string) int {
 		return statusUnflushed
 	}
 	return status
+}
+
+// startedAs returns the path by which the executable self was started, which may be a link in a venv.
+func startedAs(name, self string) string {
+	if path, err := exec.LookPath(name); err == nil {
+		path, _ = filepath.Abs(path)
+		if real, _ := filepath.EvalSymlinks(path); path == self || real == self {
+			return path
+		}
+	}
+	return self
 }
 
 func install(archive string) int {
@@ -106,6 +138,9 @@ func (c *command) program() (func(*engine.Engine) error, error) {
 	case runCommand:
 		startPathWith("")
 		return func(e *engine.Engine) error { return e.RunCommand(c.target) }, nil
+	case runPacked:
+		source, err := c.ReadFile(c.target)
+		return func(e *engine.Engine) error { return e.RunFile(c.target, source) }, err
 	case runModule:
 		if folder, err := syscall.Getwd(); err == nil {
 			startPathWith(folder)

@@ -138,6 +138,10 @@ func TestWithLibrary(t *testing.T) {
 		{name: "child", args: source("import subprocess as s, sys; sys.exit(s.call([sys.executable, '-c', 'print(1); exit(3)']))"), stdout: "1\n", status: 3},
 		{name: "threads at exit", stdout: "late\n", args: source("from threading import *\ndef spin():\n while 1: pass\n" +
 			"Thread(target=spin, daemon=True).start()\nTimer(0.05, print, ['late']).start()")},
+		{name: "processes", args: []string{"a.py"}, stdout: "[1, 2]\n", files: map[string]string{"a.py": "from concurrent.futures import *\n" +
+			"if __name__ == '__main__':\n with ProcessPoolExecutor(1) as pool: print(list(pool.map(abs, [-1, 2])))"}},
+		{name: "own venv", stdout: "env True\n", args: source("import os, venv; venv.create('env', symlinks=True)\n" +
+			`os.system("env/bin/python -c 'import sys; print(sys.prefix[-3:], sys.path[-1].startswith(sys.prefix))'")`)},
 		{name: "prompt", args: []string{"-iq"}, stdin: "if 1:\n 6 * 7\n\n", stdout: ">>> ... ... 42\n>>> ", stderr: "\n"},
 	} {
 		e.run(t, lib)
@@ -232,5 +236,37 @@ func TestClosedPipe(t *testing.T) {
 	cmd.Stdout, cmd.Stderr = w, &stderr
 	if err := cmd.Run(); cmd.ProcessState.ExitCode() != statusUnflushed || strings.Count(stderr.String(), "BrokenPipeError") != 1 {
 		t.Errorf("ended with %v and %q", err, &stderr)
+	}
+}
+
+func TestPack(t *testing.T) {
+	lib := testenv.Lib(t)
+	folder := project(t, map[string]string{
+		"main.py": "import importlib.resources, json, os, re, sys\nfrom pkg import a\ntry: import absent\nexcept ImportError: pass\n" +
+			"print(json.dumps(sys.argv[1:]), re.sub('a', 'b', a.text), __import__('plug' + 'in').x, open(os.path.dirname(__file__) + '/data/d.txt').read(),\n" +
+			"  importlib.resources.files('pkg').joinpath('r.txt').read_text())\na.fail()",
+		"pkg/__init__.py": "", "pkg/a.py": "from .b import text\ndef fail(): raise KeyError(7)", "pkg/b.py": "text = 'aa'", "pkg/r.txt": "resource",
+		"plugin.py": "x = 3", "data/d.txt": "data",
+		"bad.py": "import absent, fast, ssl", "fast.cpython-313-x86_64-linux-gnu.so": "",
+	})
+	report, err := krait(t, folder, lib, "--pack", "main.py", "-o", "app", "--include", "plugin", "--include=data").CombinedOutput()
+	if err != nil || string(report) != "krait: warning: main.py: no module named absent\n" {
+		t.Fatalf("packing gave %v and %q", err, report)
+	}
+	report, err = krait(t, folder, lib, "--pack", "bad.py", "-o", "app").CombinedOutput()
+	for _, want := range []string{"bad.py: no module named absent", "fast is a C extension", "ssl.py: krait does not have the module _ssl"} {
+		if err == nil || !bytes.Contains(report, []byte(want)) {
+			t.Errorf("packing gave %v and %q, want %q", err, report, want)
+		}
+	}
+	// The failure has left the first app, which needs nothing around it.
+	elsewhere := t.TempDir()
+	check(t, os.Rename(folder+"/app", elsewhere+"/app"))
+	check(t, os.RemoveAll(folder))
+	app := krait(t, elsewhere, "", "--help", "-c")
+	app.Path = elsewhere + "/app"
+	output, _ := app.CombinedOutput()
+	if !bytes.HasPrefix(output, []byte(`["--help", "-c"] bb 3 data resource`)) || !bytes.Contains(output, []byte("    def fail(): raise KeyError(7)\n")) {
+		t.Errorf("the app printed %s", output)
 	}
 }

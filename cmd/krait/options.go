@@ -26,6 +26,8 @@ krait's options:
                show bytecode, ir, ssa or asm, separated by commas, on standard error
   --install-stdlib [ARCHIVE]
                download Python's standard library, or unpack it from a local archive
+  --pack SCRIPT -o APP [--include PATH|MODULE] ...
+               write one executable with the script, its modules and the library
   -h, --help   show this
   -V, --version
 
@@ -60,6 +62,8 @@ const (
 	showHelp
 	showVersion
 	installStdlib
+	packScript
+	runPacked
 )
 
 // command is a command line.
@@ -68,13 +72,13 @@ type command struct {
 	action    action
 	target    string // the file, the source, the module or the archive
 	jitChosen bool
+	packing
 }
 
 // parse reads a command line. Go's flag package cannot: options combine, as in -uc, and end at -c.
 func parse(args []string) (*command, error) {
 	c := new(command)
 	c.OriginalArgs, c.Signals, c.JIT.DumpTo = args, true, os.Stderr
-	c.Executable, _ = os.Executable() // sys.executable is empty when it is unknown
 	rest := args[1:]
 	for c.action == runInput && len(rest) > 0 && strings.HasPrefix(rest[0], "-") && rest[0] != "-" {
 		option := rest[0]
@@ -100,6 +104,8 @@ func parse(args []string) (*command, error) {
 		}
 	}
 	switch {
+	case c.action == packScript:
+		return c, c.parsePack(rest)
 	case c.action == runCommand:
 		c.Args = slices.Concat([]string{"-c"}, rest)
 	case c.action == runModule:
@@ -126,6 +132,9 @@ func (c *command) longOption(option string, value valueFunc) error {
 		return nil
 	case "--version":
 		c.action = showVersion
+		return nil
+	case "--pack":
+		c.action, c.target = packScript, attached
 		return nil
 	case "--install-stdlib":
 		c.action, c.target = installStdlib, attached

@@ -4,8 +4,10 @@
 package engine
 
 import (
+	"io/fs"
 	"slices"
 
+	"github.com/krait/krait/frontend/parser"
 	"github.com/krait/krait/internal/finalize"
 	"github.com/krait/krait/internal/host"
 	"github.com/krait/krait/internal/importer"
@@ -61,6 +63,7 @@ func (e *Engine) start() error {
 	importer.Register(t, core.Sys)
 	importer.Register(t, core.Builtins)
 	importer.Install(t, builtinModule)
+	importer.OnImport(t, "multiprocessing.context", preferSpawn)
 	if err := builtins.Init(t, core.Builtins); err != nil {
 		return err
 	}
@@ -77,6 +80,43 @@ func (e *Engine) start() error {
 	e.main.Set("__builtins__", core.Builtins.Value())
 	core.Modules.SetString("__main__", e.main.Value())
 	return sys.OpenStreams(t)
+}
+
+// preferSpawn changes multiprocessing's default way to start a process, which is to fork.
+func preferSpawn(t *object.Thread, context object.Value) error {
+	m := context.Module()
+	if m == nil || m.Get("_default_context").IsNil() {
+		return nil
+	}
+	spawn, err := t.CallMethod(m.Get("_default_context"), t.Intern("get_context"), object.String("spawn"))
+	if err != nil {
+		return err
+	}
+	return t.SetAttrString(m.Get("_default_context"), "_default_context", spawn)
+}
+
+// IsBuiltin reports whether a module is built in.
+func IsBuiltin(name string) bool { return builtinModule(name) != nil }
+
+// Imports returns the standard library, and the other entries of sys.path.
+func (e *Engine) Imports() (library fs.FS, path []string, err error) {
+	lib, err := importer.Library(e.t)
+	if err != nil {
+		return nil, nil, err
+	}
+	err = e.t.Each(e.t.Engine.Sys.Get("path").OrNone(), func(entry object.Value) error {
+		folder, err := host.Path(e.t, entry)
+		if folder != lib.Path {
+			path = append(path, folder)
+		}
+		return err
+	})
+	return lib.Files, path, err
+}
+
+// Decode decodes source in any encoding that the engine knows.
+func (e *Engine) Decode(source []byte, encoding string) (string, error) {
+	return codes.Options(e.t, "", parser.Exec).Decode(source, encoding)
 }
 
 func builtinModule(name string) importer.Builtin {

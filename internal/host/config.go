@@ -34,12 +34,16 @@ func multiarch() string {
 type Config struct {
 	Flags
 	Args, OriginalArgs []string
-	Executable         string
+	// Executable is the path by which krait was started, and BaseExecutable the file that it links to.
+	Executable, BaseExecutable string
 
 	// MainPath holds the folder that sys.path starts with, if there is one; Path follows it.
 	MainPath, Path []string
 	// Stdlib is the folder or zip with CPython's Lib. If it is empty, one is searched for.
-	Stdlib      string
+	Stdlib string
+	Mounts []Mount
+	// Standalone keeps out all that is installed: site does not run.
+	Standalone  bool
 	CachePrefix string
 	// CheckHashBasedCaches is "always", "never" or, by default, empty.
 	CheckHashBasedCaches string

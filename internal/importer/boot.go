@@ -16,9 +16,9 @@ type machinery struct {
 	bootstrap, external *object.Module
 	ready               bool
 
-	moduleSpec, sourceLoader, fileFinder    object.Value
-	builtinFinder, frozenFinder, pathFinder object.Value
-	pathHooks                               []object.Value
+	moduleSpec, sourceLoader, zipLoader, fileFinder object.Value
+	builtinFinder, frozenFinder, pathFinder         object.Value
+	pathHooks                                       []object.Value
 	// unpatched holds while the classes above are as importlib made them.
 	unpatched []*object.Assumption
 }
@@ -60,7 +60,7 @@ func (im *importer) boot(t *object.Thread) error {
 	}
 	config, sys := host.ConfigOf(t), t.Engine.Sys
 	im.sought = true
-	im.library, im.missing = stdlib.Find(config.Stdlib, config.Executable)
+	im.library, im.missing = findLibrary(config)
 	lib, path := im.library, host.DecodeAll(config.Path)
 	if lib == nil {
 		lib = new(stdlib.Library)
@@ -68,7 +68,7 @@ func (im *importer) boot(t *object.Thread) error {
 		path.Append(host.Decode(lib.Path))
 	}
 	environment := lib.Environment
-	if config.NoSite {
+	if config.NoSite || config.Standalone {
 		environment = lib.Prefix
 	}
 	// What the script has assigned already goes back in place once the library has started.
@@ -95,6 +95,30 @@ func (im *importer) boot(t *object.Thread) error {
 	return err
 }
 
+func findLibrary(config *host.Config) (*stdlib.Library, error) {
+	if mount, name := config.Mounted(config.Stdlib); mount != nil {
+		files, err := fs.Sub(mount.Files, name)
+		if err != nil {
+			return nil, err
+		}
+		return stdlib.In(files, config.Stdlib, config.Executable)
+	}
+	lib, err := stdlib.Find(config.Stdlib, config.Executable)
+	if err == nil && lib.IsZip {
+		config.Mounts = append(slices.Clip(config.Mounts), host.Mount{Path: lib.Path, Files: lib.Files, Zip: true})
+	}
+	return lib, err
+}
+
+// Library boots the library and returns it, or says why there is none.
+func Library(t *object.Thread) (*stdlib.Library, error) {
+	im := of(t)
+	if err := im.boot(t); err != nil {
+		return nil, err
+	}
+	return im.library, im.missing
+}
+
 // start runs the library's first modules. The script did not ask for them, so they are kept from
 // seeing how deep it has recursed.
 func (im *importer) start(t *object.Thread) error {
@@ -112,7 +136,7 @@ func (im *importer) start(t *object.Thread) error {
 			return err
 		}
 	}
-	if config.NoSite {
+	if config.NoSite || config.Standalone {
 		return nil
 	}
 	_, err := Import(t, "site")
@@ -148,7 +172,8 @@ func (im *importer) installMachinery(t *object.Thread) (err error) {
 		return err
 	}
 	hooks := t.Engine.Sys.Get("path_hooks").List()
-	hooks.Insert(0, zipImport.Get("zipimporter"))
+	im.zipLoader = zipImport.Get("zipimporter")
+	hooks.Insert(0, im.zipLoader)
 	im.pathHooks = hooks.Snapshot()
 	im.moduleSpec, im.builtinFinder, im.frozenFinder = im.bootstrap.Get("ModuleSpec"), im.bootstrap.Get("BuiltinImporter"), im.bootstrap.Get("FrozenImporter")
 	im.sourceLoader, im.fileFinder, im.pathFinder = im.external.Get("SourceFileLoader"), im.external.Get("FileFinder"), im.external.Get("PathFinder")
@@ -162,17 +187,7 @@ func (im *importer) installMachinery(t *object.Thread) (err error) {
 // loadFrozen runs one of the modules that importlib itself needs, under the name that CPython gives it.
 func (im *importer) loadFrozen(t *object.Thread, name, file string) (*object.Module, error) {
 	shown := "<frozen " + strings.ReplaceAll(strings.TrimSuffix(file, ".py"), "/", ".") + ">"
-	var code *object.Code
-	var err error
-	if archive := im.library.Archive; archive == nil {
-		code, err = sourceCode(t, filepath.Join(im.library.Path, file), shown)
-	} else {
-		var source []byte
-		if source, err = fs.ReadFile(archive, file); err != nil {
-			return nil, host.Error(t, err)
-		}
-		code, err = compile(t, source, shown)
-	}
+	code, err := sourceCode(t, filepath.Join(im.library.Path, file), shown)
 	if err != nil {
 		return nil, err
 	}
@@ -212,7 +227,7 @@ func (im *importer) describeMain(t *object.Thread) (err error) {
 	}
 	loader := im.builtinFinder
 	if file := main.Get("__file__").OrNone().Str(); file != nil && file.String() != "<stdin>" {
-		if loader, err = t.Call(im.sourceLoader, object.String("__main__"), file.Value()); err != nil {
+		if loader, err = im.loaderOf(t, "__main__", file.String(), false); err != nil {
 			return err
 		}
 	}

@@ -2,6 +2,7 @@ package importer
 
 import (
 	"encoding/binary"
+	"io/fs"
 	"math/bits"
 	"os"
 	"path/filepath"
@@ -37,6 +38,9 @@ func cachePath(t *object.Thread, source, tag string) string {
 
 // sourceCode returns the code of a source file, from a cache if one is valid. shown is its co_filename.
 func sourceCode(t *object.Thread, path, shown string) (*object.Code, error) {
+	if mount, name := host.ConfigOf(t).Mounted(path); mount != nil {
+		return mountedCode(t, mount.Files, name, shown)
+	}
 	info, err := os.Stat(path)
 	if err != nil {
 		return nil, host.Error(t, err, host.Decode(path))
@@ -66,6 +70,22 @@ func sourceCode(t *object.Thread, path, shown string) (*object.Code, error) {
 		}
 	}
 	return code, nil
+}
+
+// mountedCode is sourceCode for files without times, which may have a .pyc beside them that needs no check.
+func mountedCode(t *object.Thread, files fs.FS, name, shown string) (*object.Code, error) {
+	pyc, _ := fs.ReadFile(files, name+"c")
+	if header, err := marshal.ReadHeader(pyc); err == nil && header.Flags == marshal.HashBased && host.ConfigOf(t).Optimize == 0 {
+		if code, err := marshal.ReadPyc(pyc); err == nil {
+			rename(code, shown)
+			return object.NewCode(code), nil
+		}
+	}
+	source, err := fs.ReadFile(files, name)
+	if err != nil {
+		return nil, host.Error(t, err, object.String(shown))
+	}
+	return compile(t, source, shown)
 }
 
 func compile(t *object.Thread, source []byte, filename string) (*object.Code, error) {

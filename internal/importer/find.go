@@ -53,6 +53,12 @@ func (p place) packageOf(name string) string {
 	return name
 }
 
+// mounted reports whether a package starts in a mount, where importlib may not find it.
+func (p place) mounted(t *object.Thread) bool {
+	mount, _ := host.ConfigOf(t).Mounted(p.locations.List().At(0).Str().String())
+	return mount != nil
+}
+
 // unshadowed lists the modules that CPython has within it or has imported before any script runs, so
 // that no file of the same name can take their place.
 const unshadowed = " abc codecs encodings io os site stat _collections_abc _sitebuiltins genericpath ntpath posixpath runpy zipimport "
@@ -117,7 +123,7 @@ func (im *importer) findOnMetaPath(t *object.Thread, name string, path object.Va
 	}
 	for i := 0; i < len(finders) && err == nil; i++ {
 		var p place
-		if p, err = im.standIn(t, finders[i], name, path); err == nil && (p.kind == unknown || p.kind == namespacePackage) {
+		if p, err = im.standIn(t, finders[i], name, path); err == nil && (p.kind == unknown || p.kind == namespacePackage && !p.mounted(t)) {
 			p, err = askFinder(t, finders[i], name, path)
 		}
 		if p.kind != nowhere {
@@ -132,10 +138,8 @@ func (im *importer) standIn(t *object.Thread, finder object.Value, name string, 
 	switch {
 	case finder == im.frozenFinder && !isUnshadowed(name):
 		return place{}, nil
-	case finder == im.frozenFinder && im.library.Archive != nil:
-		return askFinder(t, im.pathFinder, name, object.NewList(host.Decode(im.library.Path)).Value())
 	case finder == im.frozenFinder:
-		return findInFolder(im.library.Path, name), nil
+		return findInFolder(host.ConfigOf(t), im.library.Path, name), nil
 	case im.patched() || host.ConfigOf(t).Verbose > 0:
 	case finder == im.builtinFinder && im.builtin(name) != nil:
 		return place{kind: builtinModule}, nil
@@ -172,12 +176,13 @@ func (im *importer) findInFolders(t *object.Thread, name string, path object.Val
 		return place{}, nil
 	}
 	finders := t.Engine.Sys.Get("path_importer_cache").OrNone().Dict()
-	portions := object.NewList()
+	config, portions := host.ConfigOf(t), object.NewList()
 	for _, entry := range entries {
 		if entry.Str() == nil {
 			continue
 		}
-		if finder := finders.GetStr(entry.Str()); !finder.Absent() && (finder.Type().Value() != im.fileFinder || !im.hasStandardLoaders(t, finder)) {
+		mount, _ := config.Mounted(entry.Str().String())
+		if finder := finders.GetStr(entry.Str()); mount == nil && !finder.Absent() && (finder.Type().Value() != im.fileFinder || !im.hasStandardLoaders(t, finder)) {
 			return place{kind: unknown}, nil
 		}
 		folder, err := host.Encode(t, entry.Str())
@@ -187,7 +192,7 @@ func (im *importer) findInFolders(t *object.Thread, name string, path object.Val
 		if err != nil {
 			continue
 		}
-		if p := findInFolder(folder, last); p.kind == namespacePackage {
+		if p := findInFolder(config, folder, last); p.kind == namespacePackage {
 			portions.Append(p.locations.List().At(0))
 		} else if p.kind != nowhere {
 			return p, nil
@@ -206,31 +211,31 @@ func (im *importer) hasStandardLoaders(t *object.Thread, finder object.Value) bo
 	return list != nil && list.Len() == 2 && slices.Contains(list.At(0).Tuple().Items(), im.sourceLoader)
 }
 
-func findInFolder(folder, name string) place {
+func findInFolder(config *host.Config, folder, name string) place {
 	stem := strings.TrimSuffix(folder, string(filepath.Separator)) + string(filepath.Separator) + name
-	info, err := os.Stat(stem)
+	info, err := config.Stat(stem)
 	if errors.Is(err, syscall.ENOTDIR) { // the entry is a zip, or in one
 		return place{kind: unknown}
 	}
 	var fallback place
 	if err == nil && info.IsDir() {
 		locations := object.NewList(host.Decode(stem)).Value()
-		if p := findFile(stem + string(filepath.Separator) + "__init__"); p.kind != nowhere && spelledSo(stem) {
+		if p := findFile(config, stem+string(filepath.Separator)+"__init__"); p.kind != nowhere && spelledSo(config, stem) {
 			p.locations = locations
 			return p
 		}
 		fallback = place{kind: namespacePackage, locations: locations}
 	}
-	if p := findFile(stem); p.kind != nowhere {
+	if p := findFile(config, stem); p.kind != nowhere {
 		return p
 	}
 	return fallback
 }
 
-func findFile(stem string) place {
+func findFile(config *host.Config, stem string) place {
 	isFile := func(path string) bool {
-		info, err := os.Stat(path)
-		return err == nil && info.Mode().IsRegular() && spelledSo(path)
+		info, err := config.Stat(path)
+		return err == nil && info.Mode().IsRegular() && spelledSo(config, path)
 	}
 	switch {
 	case isFile(stem + ".py"):
@@ -242,8 +247,8 @@ func findFile(stem string) place {
 }
 
 // spelledSo reports whether a file that exists has the case that path gives it.
-func spelledSo(path string) bool {
-	if runtime.GOOS == "linux" {
+func spelledSo(config *host.Config, path string) bool {
+	if mount, _ := config.Mounted(path); mount != nil || runtime.GOOS == "linux" {
 		return true
 	}
 	entries, _ := os.ReadDir(filepath.Dir(path))

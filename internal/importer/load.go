@@ -1,6 +1,10 @@
 package importer
 
 import (
+	"path"
+	"path/filepath"
+	"strings"
+
 	"github.com/krait/krait/internal/host"
 	"github.com/krait/krait/internal/object"
 )
@@ -87,10 +91,12 @@ func (im *importer) describe(t *object.Thread, m *object.Module, name string, p 
 	}
 	loader := im.builtinFinder
 	switch p.kind {
+	case namespacePackage:
+		loader = object.None
 	case frozenModule:
 		loader = im.frozenFinder
 	case sourceModule:
-		if loader, err = t.Call(im.sourceLoader, object.String(name), p.origin()); err != nil {
+		if loader, err = im.loaderOf(t, name, p.file, !p.locations.IsNil()); err != nil {
 			return object.Nil, err
 		}
 	}
@@ -108,6 +114,27 @@ func (im *importer) describe(t *object.Thread, m *object.Module, name string, p 
 		}
 	}
 	return spec, nil
+}
+
+// loaderOf returns the loader of a source file.
+func (im *importer) loaderOf(t *object.Thread, name, file string, isPackage bool) (object.Value, error) {
+	mount, inner := host.ConfigOf(t).Mounted(file)
+	if mount == nil || !mount.Zip {
+		return t.Call(im.sourceLoader, object.String(name), host.Decode(file))
+	}
+	folder := path.Dir(inner)
+	if isPackage {
+		folder = path.Dir(folder)
+	}
+	// Calling the class would read the zip's directory, which few programs need it to.
+	loader, err := t.CallMethod(im.zipLoader, t.Intern("__new__"), im.zipLoader)
+	if err == nil {
+		err = t.SetAttrString(loader, "archive", host.Decode(mount.Path))
+	}
+	if err == nil {
+		err = t.SetAttrString(loader, "prefix", host.Decode(filepath.FromSlash(strings.TrimPrefix(folder+"/", "./"))))
+	}
+	return loader, err
 }
 
 // Register puts in sys.modules a built-in module that the engine has made itself.

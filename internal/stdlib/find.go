@@ -18,9 +18,9 @@ import (
 
 // Library is a copy of Lib.
 type Library struct {
-	Path string // of the folder or the zip
-	// Archive holds the files of a zip, and is nil for a folder.
-	Archive fs.FS
+	Path  string // of the folder or the zip
+	Files fs.FS
+	IsZip bool
 	// Prefix is the root of the installation, and Environment that of the active venv, or Prefix.
 	Prefix, Environment string
 }
@@ -54,10 +54,27 @@ func Find(path, executable string) (*Library, error) {
 	if lib == nil {
 		return nil, err
 	}
-	if _, err := os.Stat(filepath.Join(environment, "lib", folderName)); environment != "" && err == nil {
+	lib.enter(environment, executable)
+	return lib, nil
+}
+
+// In returns the library among files, which are shown as being at path.
+func In(files fs.FS, path, executable string) (*Library, error) {
+	prefix := filepath.Dir(path)
+	lib, err := (&Library{Path: path, Prefix: prefix, Environment: prefix}).checked(files)
+	if err != nil {
+		return nil, fmt.Errorf("%s %w", path, err)
+	}
+	environment, _ := activeEnvironment(executable)
+	lib.enter(environment, executable)
+	return lib, nil
+}
+
+// enter makes a venv of 3.13 the library's environment, unless it holds krait, as site then does that.
+func (lib *Library) enter(environment, executable string) {
+	if _, err := os.Stat(filepath.Join(environment, "lib", folderName)); environment != "" && err == nil && environment != filepath.Dir(filepath.Dir(executable)) {
 		lib.Environment = environment
 	}
-	return lib, nil
 }
 
 // Open returns the library in a folder or a zip. Its error is a predicate about path.
@@ -77,7 +94,7 @@ func Open(path string) (*Library, error) {
 		if err != nil {
 			return nil, errors.New("is neither a folder nor a zip with the standard library")
 		}
-		lib.Archive, files = archive, archive
+		lib.IsZip, files = true, archive
 	}
 	return lib.checked(files)
 }
@@ -92,6 +109,7 @@ func (lib *Library) checked(files fs.FS) (*Library, error) {
 	case !has(landmark):
 		return nil, errors.New("is not a Python standard library")
 	case has("_opcode_metadata.py") && !has("annotationlib.py"):
+		lib.Files = files
 		return lib, nil
 	}
 	return nil, fmt.Errorf("is the standard library of %s, not of 3.13", versionOf(files))

@@ -205,8 +205,9 @@ func fileTarget(t *object.Thread, name object.Value) (fd int, path string, err e
 
 func openPath(t *object.Thread, name object.Value, path string, flags int, opener object.Value) (fd int, err error) {
 	if opener.IsNone() {
+		config := host.ConfigOf(t)
 		err = host.Allocate(t, func() (err error) {
-			fd, err = host.Open(path, flags)
+			fd, err = config.OpenFile(path, flags)
 			return err
 		})
 		return fd, host.Error(t, err, name)

@@ -4,6 +4,7 @@
 package sys
 
 import (
+	"cmp"
 	"math"
 	"runtime"
 	"strings"
@@ -102,7 +103,7 @@ func describeStart(t *object.Thread, m *object.Module) {
 	m.Set("orig_argv", host.DecodeAll(c.OriginalArgs).Value())
 	m.Set("warnoptions", host.DecodeAll(c.WarnOptions).Value())
 	m.Set("executable", host.Decode(c.Executable))
-	m.Set("_base_executable", host.Decode(c.Executable))
+	m.Set("_base_executable", host.Decode(cmp.Or(c.BaseExecutable, c.Executable)))
 	m.Set("_home", object.None)
 	m.Set("dont_write_bytecode", object.Bool(c.DontWriteBytecode))
 	if m.Set("pycache_prefix", object.None); c.CachePrefix != "" {
