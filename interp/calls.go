@@ -26,6 +26,15 @@ func watchCall(in *instr, f *frame, t *thread) (*instr, *frame) {
 	return call(in, f, t)
 }
 
+// goesByShape reports whether native code can answer a built-in from its first argument's shape.
+func goesByShape(spec *object.Spec) bool {
+	switch spec.Name {
+	case "isinstance", "hasattr", "getattr", "abs":
+		return spec.Module == "builtins"
+	}
+	return false
+}
+
 // The steps on the way of a call make only tail calls, so that Go keeps their values in registers.
 func call(in *instr, f *frame, t *thread) (*instr, *frame) {
 	callee, self := in.Load(f, in.A), in.Load(f, in.B)
@@ -267,7 +276,11 @@ func returnGenerator(in *instr, f *frame, t *thread) (*instr, *frame) {
 	if t.Async.OriginDepth > 0 {
 		generators.RecordOrigin(t, g)
 	}
-	if ir.Of(f.Code).Mortal {
+	var call *instr
+	if caller := f.Back; f.Flags&object.ReturnsToGo == 0 && caller.Resume == 0 {
+		call = Current(caller)
+	}
+	if ir.Of(f.Code).MortalFrom(call) {
 		t.Engine.Mortal(t, g.Value())
 	}
 	return Return(t, f, g.Value())

@@ -15,6 +15,9 @@ func Throw(t *thread, err error) (*instr, *frame) {
 	for {
 		f := t.Current()
 		if f.Code.Program != nil {
+			if in := Current(f); in.Op == ir.ForIter && object.Matches(e, object.StopIteration) {
+				return in.Target, f // from a __next__ that ran as a frame of this loop
+			}
 			e.Traceback = object.NewTraceback(e.Traceback, t.ObjectOf(f), f.Offset(), 0)
 			if in := catch(f, Current(f), e); in != nil {
 				return in, f

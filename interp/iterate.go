@@ -52,6 +52,9 @@ func forIter(in *instr, f *frame, t *thread) (*instr, *frame) {
 	case object.EnumerateType:
 		return nextEnumerated(in, f, t, object.As[object.Enumerate](it))
 	default:
+		if it.Kind() == object.KindInstance {
+			return nextOfInstance(in, f, t, it)
+		}
 		return nextItem(in, f, t, it)
 	}
 	*in.Dst.In(f) = item
@@ -83,6 +86,15 @@ func nextItem(in *instr, f *frame, t *thread, it value) (*instr, *frame) {
 	}
 	*in.Dst.In(f) = item
 	return in.Next(), f
+}
+
+func nextOfInstance(in *instr, f *frame, t *thread, it value) (*instr, *frame) {
+	r := ruleFor(in, t, it)
+	if r.Kind != object.Bound {
+		return nextItem(in, f, t, it)
+	}
+	f.PC = in.PC
+	return enter(t, f, object.AwaitValue, r.Value.Function(), it, nil, nil)
 }
 
 // nextEnumerated makes no tuple where the next instruction would only take it apart.

@@ -12,6 +12,7 @@ package ir
 import (
 	"unsafe"
 
+	"github.com/krait/krait/frontend/bytecode"
 	"github.com/krait/krait/internal/object"
 )
 
@@ -149,6 +150,15 @@ func At(code *object.Code, pc int32) *Instr {
 
 // Install makes p its code's program.
 func (p *Program) Install() { p.Code.Program, p.Code.Steps = p, unsafe.Pointer(&p.Instrs[0]) }
+
+// MortalFrom reports whether a generator made by a call, which may be nil, has work to do if it is
+// dropped. A coroutine must then warn, unless it was awaited.
+func (p *Program) MortalFrom(call *Instr) bool {
+	if p.Mortal || p.Code.Flags&bytecode.Coroutine == 0 {
+		return p.Mortal
+	}
+	return call == nil || call.Op != Call || call.Next().Op != GetAwaitable || call.Next().A != call.Dst
+}
 
 // HandlerOf returns the handler that covers an instruction, or nil.
 func (p *Program) HandlerOf(in *Instr) *Handler {

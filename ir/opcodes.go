@@ -380,7 +380,9 @@ func (tr *translator) collection(in bytecode.Instruction) bool {
 	case bytecode.DictUpdate:
 		add(DictUpdate)
 	case bytecode.DictMerge:
-		add(DictMerge).C = tr.peek(in.Arg + 3)
+		if in.Arg != 1 || !tr.passKeywordsOn() {
+			add(DictMerge).C = tr.peek(in.Arg + 3)
+		}
 	case bytecode.MapAdd:
 		v := tr.pop()
 		tr.refuseNil(v)
@@ -471,5 +473,19 @@ func (tr *translator) spellOut() bool {
 		tr.consts = append(tr.consts, item)
 		last.List = append(last.List, NoOperand*Operand(len(tr.consts)))
 	}
+	return true
+}
+
+// passKeywordsOn spares f(**mapping) the copy into an empty dict.
+func (tr *translator) passKeywordsOn() bool {
+	n := len(tr.program.Instrs)
+	if n <= tr.blockStart || tr.following() != bytecode.CallFunctionEx || tr.temporary(tr.peek(1)) >= 0 {
+		return false
+	}
+	last := &tr.program.Instrs[n-1]
+	if last.Op != BuildMap || last.List != nil || last.Dst != tr.peek(2) {
+		return false
+	}
+	last.Op, last.A = Move, tr.pop()
 	return true
 }

@@ -17,8 +17,9 @@ type Profile struct {
 	Seen [3]Kinds
 	// Failures counts the compilations that were thrown away for guards of this instruction.
 	Failures uint8
-	// Varied is set once there have been more rules, shapes or callees than the profile keeps.
-	Varied bool
+	// Varied is set once there have been more shapes or callees than the profile keeps, and
+	// ManyRules more rules.
+	Varied, ManyRules bool
 
 	Rule    *object.Rule    // the latest
 	Binding *object.Binding // of a global
@@ -65,7 +66,7 @@ const maxRules = 8
 
 // RuleFor returns the rule for an attribute of objects with the given shape, and records it.
 func (in *Instr) RuleFor(t *object.Thread, shape *object.Shape) *object.Rule {
-	if in.Site != nil && !in.Varied {
+	if in.Site != nil && !in.ManyRules {
 		for _, r := range in.Site.Rules {
 			if r.Shape == shape && r.Holds() {
 				return r
@@ -82,20 +83,22 @@ func (in *Instr) RuleFor(t *object.Thread, shape *object.Shape) *object.Rule {
 		r = object.SpecialRule(shape, in.MethodName())
 	}
 	switch {
-	case in.Varied:
+	case in.ManyRules:
 	case in.Rule == nil || len(in.Rules()) == 1 && in.Rule.Shape == shape:
 		if in.Rule = r; in.Site != nil {
 			in.Site.Rules = nil
 		}
 	default:
 		rules := slices.DeleteFunc(in.Rules(), func(old *object.Rule) bool { return old.Shape == shape })
-		in.Rule, in.Varied = r, len(rules) == maxRules
+		in.Rule, in.ManyRules = r, len(rules) == maxRules
 		in.EnsureSite().Rules = append(rules, r)
 	}
 	return r
 }
 
 var nameGetItem, nameSetItem, nameContains = object.Name("__getitem__"), object.Name("__setitem__"), object.Name("__contains__")
+
+var nameNext, nameClass = object.Name("__next__"), object.Name("__class__")
 
 // MethodName returns the special method of operand A that stands for the instruction, or nil.
 func (in *Instr) MethodName() *object.Str {
@@ -106,6 +109,10 @@ func (in *Instr) MethodName() *object.Str {
 		return object.CompareNames[in.Mode]
 	case Unary:
 		return object.UnaryNames[in.Mode]
+	case ForIter:
+		return nameNext
+	case Call: // of a built-in, whose first argument's shapes are worth knowing
+		return nameClass
 	case GetItem:
 		return nameGetItem
 	case SetItem:

@@ -123,7 +123,7 @@ func (tr *translator) link() {
 			p.Handlers[i].Origin, p.Handlers[i].Exception = tr.home(h.Depth), tr.home(h.Depth+1)
 		}
 	}
-	p.Mortal = p.Mortal || p.Code.Flags&(bytecode.Coroutine|bytecode.AsyncGenerator) != 0
+	p.Mortal = p.Mortal || p.Code.Flags&bytecode.AsyncGenerator != 0
 }
 
 // emit adds an instruction whose result is not wanted. The pointer is good until the next one.

@@ -42,7 +42,7 @@ func (b *builder) byRule(v val, ruleOf func(*object.Shape, *object.Str) *object.
 		return
 	}
 	rules := in.Rules()
-	if !b.trustsProfile() || in.Varied || len(rules) == 0 {
+	if !b.trustsProfile() || in.ManyRules || len(rules) == 0 {
 		b.general()
 		return
 	}

@@ -88,6 +88,9 @@ func (b *builder) callValue(callee val, args []val) {
 		b.callValue(b.load(callee, methodFunc), slices.Insert(slices.Clone(args), 0, b.load(callee, methodSelf)))
 		return
 	}
+	if sample := b.virtualFunction(callee); sample != nil && b.callFunction(callee, sample, args, in.Keywords(), object.AwaitValue) {
+		return
+	}
 	if known, ok := callee.value(); ok {
 		b.callConstant(known, args)
 		return
@@ -185,15 +188,21 @@ func (b *builder) bind(fn val, sample *object.Function, args []val, kw *object.T
 	code := sample.Code
 	named, given := code.ArgCount+code.KwOnlyArgCount, len(args)-kw.Len()
 	starred := code.Flags&bytecode.VarArgs != 0
-	if code.Flags&bytecode.VarKeywords != 0 || given > code.ArgCount && !starred || max(named, given) >= maxVirtualFields {
+	if given > code.ArgCount && !starred || max(named, given) >= maxVirtualFields {
 		return nil
 	}
 	params, bound := make([]val, named, named+1), make([]bool, named)
 	for i := range min(given, code.ArgCount) {
 		params[i], bound[i] = args[i], true
 	}
+	var extraNames []object.Value
+	var extra []val
 	for k, name := range kw.Items() {
 		i := slices.Index(code.LocalsPlusNames[:named], name.Str().String())
+		if i < code.PosOnlyArgCount && code.Flags&bytecode.VarKeywords != 0 && name.Exact() == object.KindStr {
+			extraNames, extra = append(extraNames, name), append(extra, args[given+k])
+			continue
+		}
 		if i < code.PosOnlyArgCount || bound[i] || name.Exact() != object.KindStr {
 			return nil
 		}
@@ -227,6 +236,9 @@ func (b *builder) bind(fn val, sample *object.Function, args []val, kw *object.T
 	if starred {
 		params = append(params, b.newTuple(args[min(given, code.ArgCount):given]...))
 	}
+	if code.Flags&bytecode.VarKeywords != 0 {
+		params = append(params, b.newKeywords(object.NewTuple(extraNames...), extra))
+	}
 	return params
 }
 
@@ -248,7 +260,7 @@ func (b *builder) callFunction(fn val, sample *object.Function, args []val, kw *
 	inline := b.inlinable(code)
 	var boxed []*ssa.Value
 	if !inline {
-		boxed = b.boxAll(params...)
+		boxed, fn = b.boxAll(params...), b.real(fn)
 	}
 	if await == object.AwaitInit {
 		b.set(b.in.Scratch(), args[0]) // after the guards: it may be one of the operands
@@ -267,7 +279,7 @@ func (b *builder) inlinable(code *object.Code) bool {
 		return false
 	}
 	if code.Flags&bytecode.Suspendable != 0 {
-		return startsPlainly(p) && p.Registers < maxInlineSize
+		return startsPlainly(p, b.in) && p.Registers < maxInlineSize
 	}
 	size, calls, limit := 0, 0, maxInlineSize
 	if len(p.Instrs) > 4*maxInlineSize {
@@ -311,7 +323,8 @@ func (b *builder) inline(fn val, p *ir.Program, params []val, await object.Await
 	}
 	caller, site := b.act, b.in
 	act := newActivation(p, &p.Instrs[0])
-	act.function, act.base, act.depth = b.real(fn), len(b.regs), caller.depth+1
+	b.regs = append(b.regs, fn)
+	act.base, act.depth = len(b.regs), caller.depth+1
 	act.key = caller.key + strconv.Itoa(int(site.PC)) + p.Code.QualName + strconv.Itoa(p.Code.FirstLine) + "/"
 	act.caller, act.site, act.callerLive, act.await = caller, site, b.liveDuring(await), await
 	b.InlineDepth = max(b.InlineDepth, act.depth)
@@ -335,7 +348,7 @@ func (b *builder) inline(fn val, p *ir.Program, params []val, await object.Await
 	b.act, b.in = caller, site
 	for _, returned := range act.returns {
 		b.path, b.exit = returned.path, nil
-		b.regs = b.regs[:act.base]
+		b.regs = b.regs[:act.base-1]
 		b.receive(returned.v, await)
 	}
 	b.end()
@@ -479,23 +492,4 @@ func (b *builder) callAnything() {
 	if !b.dead() {
 		b.give(b.transfer(b.loadRaw(ssa.Pointer, b.Func.Context, threadPushed), v.n, b.null(), b.word(0), object.AwaitValue))
 	}
-}
-
-var makeFunctionHelper = ssa.NewHelper(ops.MakeFunction)
-
-func (b *builder) lowerMakeFunction() {
-	operands := append(b.boxAll(b.get(b.in.A)), b.load(b.function(), functionGlobals).p)
-	b.give(b.heap(b.callGo(makeFunctionHelper, operands...).p, object.FunctionType))
-}
-
-func (b *builder) lowerLoadClosure() {
-	closure := b.load(b.function(), functionClosure)
-	b.guard(test{ssa.Ne, closure.p, b.null()})
-	b.guard(test{ssa.Eq, b.load(closure, tupleLen).n, b.word(int64(len(b.in.List)))})
-	cells := make([]val, len(b.in.List))
-	for i := range cells {
-		cells[i] = b.load(closure, tupleItem(i))
-		cells[i].n = b.word(0)
-	}
-	b.spread(cells...)
 }

@@ -32,10 +32,11 @@ const (
 	codeStart    = unsafe.Offsetof(object.Code{}.Start) + entryAddress
 	codeArity    = unsafe.Offsetof(object.Code{}.Arity)
 
-	threadLimit    = unsafe.Offsetof(object.Thread{}.Limit)
-	threadMaxDepth = unsafe.Offsetof(object.Thread{}.MaxDepth)
-	threadReturned = unsafe.Offsetof(object.Thread{}.Returned)
-	threadPushed   = unsafe.Offsetof(object.Thread{}.Pushed)
+	threadLimit       = unsafe.Offsetof(object.Thread{}.Limit)
+	threadMaxDepth    = unsafe.Offsetof(object.Thread{}.MaxDepth)
+	threadReturned    = unsafe.Offsetof(object.Thread{}.Returned)
+	threadOriginDepth = unsafe.Offsetof(object.Thread{}.Async) + unsafe.Offsetof(object.Thread{}.Async.OriginDepth)
+	threadPushed      = unsafe.Offsetof(object.Thread{}.Pushed)
 )
 
 var pollHelper = ssa.NewHelper(poll)
@@ -129,7 +130,7 @@ func (b *builder) calleeDepth() *ssa.Value {
 // function returns the function of the activation in hand.
 func (b *builder) function() val {
 	if b.act.caller != nil {
-		return b.act.function
+		return b.register(b.act.base - 1)
 	}
 	return b.heap(b.loadAt(b.Func.Frame, nil, at(frozen, aPointer, frameFunc)).p, object.FunctionType)
 }
@@ -201,25 +202,40 @@ var newGeneratorHelper = ssa.NewHelper(func(fn *object.Function, code *object.Co
 })
 
 // startsPlainly reports whether a generator function's call does no more than allocate.
-func startsPlainly(p *ir.Program) bool { return !p.Mortal && p.Code.Flags&bytecode.Optimized != 0 }
+func startsPlainly(p *ir.Program, call *ir.Instr) bool {
+	return !p.MortalFrom(call) && p.Code.Flags&bytecode.Optimized != 0
+}
 
 func (b *builder) lowerReturnGenerator() {
 	p := b.act.program
-	if !startsPlainly(p) {
+	if !startsPlainly(p, b.act.site) {
 		b.leaveTo(Planned)
 		return
+	}
+	typ := object.GeneratorType
+	if p.Code.Flags&bytecode.Coroutine != 0 {
+		typ = object.CoroutineType
+		b.guardFor(Planned, test{ssa.Eq, b.loadRaw(ssa.I64, b.Func.Context, threadOriginDepth), b.word(0)})
 	}
 	variables := make([]val, p.Variables)
 	for r := range variables {
 		variables[r] = b.get(ir.Register(r))
 	}
 	boxed := b.boxAll(variables...)
-	g, _ := b.callQuietly(newGeneratorHelper, b.function().p, pointer(b, p.Code), pointer(b, &b.in.Site.Entry))
+	g, _ := b.callQuietly(newGeneratorHelper, b.real(b.function()).p, pointer(b, p.Code), pointer(b, &b.in.Site.Entry))
 	frame := b.loadRaw(ssa.Pointer, g, generatorFrame)
 	for r := range variables {
 		b.write(ssa.At(frame, int32(ir.Register(r))), aValue, val{p: boxed[2*r], n: boxed[2*r+1]}, b.constant(object.Nil))
 	}
-	b.returnValue(b.heap(g, object.GeneratorType))
+	b.returnValue(b.heap(g, typ))
+}
+
+func (b *builder) lowerGetAwaitable() {
+	v := b.get(b.in.A)
+	if b.knownShape(v) == object.CoroutineType.InstanceShape() {
+		b.when(test{ssa.Eq, b.loadRaw(ssa.I64, v.p, generatorState), b.word(int64(object.Created))}, func() { b.give(v) })
+	}
+	b.general()
 }
 
 func (b *builder) lowerYield() {

@@ -32,6 +32,8 @@ func declareIntrinsics() {
 		"builtins.divmod":     {2, 2, (*builder).divMod},
 		"builtins.ord":        {1, 1, (*builder).ord},
 		"builtins.chr":        {1, 1, (*builder).chr},
+		"builtins.hasattr":    {2, 2, (*builder).hasAttr},
+		"builtins.getattr":    {2, 3, (*builder).getAttr},
 		"builtins.isinstance": {2, 2, (*builder).isInstance},
 		"type":                {1, 1, (*builder).typeOf},
 		"int":                 {1, 1, rounding(ssa.Trunc)},
@@ -86,7 +88,7 @@ func (b *builder) callIntrinsic(callee object.Value, args []val) bool {
 	default:
 		// dict's methods do the same for a subclass.
 		spec, shape := object.As[object.MethodDescriptor](callee).Spec, b.knownShape(args[0])
-		if shape == spec.Owner.InstanceShape() || shape != nil && shape.Kind == object.KindDict && spec.Owner == object.DictType {
+		if spec.Owner == object.ObjectType || shape == spec.Owner.InstanceShape() || shape != nil && shape.Kind == object.KindDict && spec.Owner == object.DictType {
 			name = spec.Owner.FullName() + "." + spec.Name
 		}
 	}
@@ -165,30 +167,6 @@ func (b *builder) typeOf(args []val) {
 	} else {
 		b.give(b.load(b.load(b.real(args[0]), shapeField), shapeType))
 	}
-}
-
-var (
-	nameClass        = object.Name("__class__")
-	isInstanceHelper = ssa.NewHelper(func(t *object.Thread, v, class object.Value) (object.Value, error) {
-		is, err := t.IsInstance(v, class)
-		return object.Bool(is), err
-	})
-)
-
-func (b *builder) isInstance(args []val) {
-	v := args[0]
-	if class, ok := args[1].value(); ok && class.Exact() == object.KindType {
-		shape := b.knownShape(v)
-		if shape == nil {
-			exactly := test{ssa.Eq, b.load(b.load(b.real(v), shapeField), shapeType).p, pointer(b, class.Head())}
-			b.when(exactly, func() { b.give(b.constant(object.True)) })
-		} else if claim, unchanged := shape.Type.Lookup(nameClass); shape.Type.GetAttr == nil && claim == b.t.Lookup(object.ObjectType, nameClass) {
-			b.assume(unchanged)
-			b.give(b.constant(object.Bool(shape.Type.IsSubtype(class.AsType()))))
-			return
-		}
-	}
-	b.give(b.bool(b.callGo(isInstanceHelper, b.boxAll(args...)...).n))
 }
 
 // rounding returns the intrinsic that makes an int of a float by op.

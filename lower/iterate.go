@@ -114,6 +114,8 @@ func (b *builder) lowerForIter() {
 	case b.step(it, shape):
 	case shape != nil && shape.Type == object.GeneratorType:
 		b.resume(b.expectShape(it, shape), b.constant(object.None))
+	case b.in.Rule != nil:
+		b.special()
 	case shape == nil && b.trustsProfile() && b.in.Seen[1]&ir.Generator != 0:
 		generator := object.GeneratorType.InstanceShape()
 		b.when(b.hasShape(it, generator), func() { b.resume(b.withShape(it, generator), b.constant(object.None)) })

@@ -224,7 +224,6 @@ func (b *builder) open(j *join, model *path, start *block) path {
 			joined.memory = append(joined.memory, m)
 		}
 	}
-	// An activation's function is never virtual, so the registers reach every object that matters.
 	return joined
 }
 

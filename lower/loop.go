@@ -110,7 +110,7 @@ func (b *builder) buildLoop(l *loop) {
 // worthPeeling reports whether a loop may keep anything across iterations, and goes round at all.
 func (b *builder) worthPeeling(l *loop) bool {
 	for pc := l.head; pc <= l.last; pc++ {
-		if in := &b.act.program.Instrs[pc]; in.Runs == ir.Profiled && (in.Op == ir.Yield && in.Seen[1] == 0 || in.Op == ir.CallSpread || in.Op == ir.Format) {
+		if in := &b.act.program.Instrs[pc]; in.Runs == ir.Profiled && (in.Op == ir.Yield && in.Seen[1] == 0 || in.Op == ir.Format) {
 			return false
 		}
 	}

@@ -323,8 +323,8 @@ func (b *builder) productModulo(product, modulus integer) {
 func (b *builder) lowerUnary() { b.unary(object.UnaryOp(b.in.Mode), b.get(b.in.A), b.in.Seen[0]) }
 
 func (b *builder) unary(op object.UnaryOp, v val, seen ir.Kinds) {
-	if shape := b.knownShape(v); shape != nil && b.callMethod(object.SpecialRule(shape, object.UnaryNames[op]), object.AwaitValue, v) {
-		return
+	if op == object.Abs {
+		b.callSpecialOf(v, object.UnaryNames[op])
 	}
 	b.dispatchOr(v, seen, ir.Int|ir.Float, func(v val, kind ir.Kinds) {
 		switch {

@@ -125,7 +125,7 @@ func (b *builder) capture(live ir.Registers, await object.Await) *ssa.State {
 	for act, in := b.act, b.in; act != nil; act, in, live, await = act.caller, act.site, act.callerLive, act.await {
 		saved := savedFrame{code: act.program.Code, pc: in.PC, await: await}
 		if act.caller != nil {
-			saved.function = c.ref(act.function)
+			saved.function = c.ref(b.regs[act.base-1])
 		}
 		saved.registers = make([]savedRegister, 0, act.program.Registers)
 		for r, v := range b.regs[act.base:][:act.program.Registers] {
@@ -227,6 +227,14 @@ func (r *restoration) object(i int32) object.Value {
 	saved := &r.objects[i]
 	if saved.obj.layout == pendingInt {
 		r.made[i] = computeInt(r.t, saved.obj.op, r.value(saved.values[0]), r.value(saved.values[1]))
+		return r.made[i]
+	}
+	if saved.obj.layout == keywordsLayout {
+		items := make([]object.Value, len(saved.values))
+		for j, at := range saved.values {
+			items[j] = r.value(at)
+		}
+		r.made[i] = keywordsDict(items).Value()
 		return r.made[i]
 	}
 	head := saved.obj.layout.allocate(saved.shape, len(saved.values))

@@ -9,7 +9,7 @@ import (
 // special ends an instruction with the Python method that operand A has for it, if it has one.
 func (b *builder) special() {
 	in := b.in
-	if in.MethodName() == nil {
+	if in.MethodName() == nil || in.Op == ir.Call {
 		b.general()
 		return
 	}
@@ -23,7 +23,7 @@ func (b *builder) special() {
 			}
 		}
 		switch in.Op {
-		case ir.Unary:
+		case ir.Unary, ir.ForIter:
 			call(object.AwaitValue, self)
 		case ir.GetItem:
 			call(object.AwaitValue, self, b.get(in.B))

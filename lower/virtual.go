@@ -134,6 +134,9 @@ func (b *builder) real(v val) val {
 	if v.obj.layout == pendingInt {
 		return b.computeInt(v.obj)
 	}
+	if v.obj.layout == keywordsLayout {
+		return b.allocateKeywords(v.obj)
+	}
 	// The guards come first: halfway through, no snapshot could describe the objects.
 	if b.checkFields(v.obj, nil); b.dead() {
 		return b.placeholder(nil)

@@ -12,8 +12,7 @@ import (
 type activation struct {
 	program  *ir.Program
 	liveness *ir.Liveness
-	function val
-	base     int // of its registers
+	base     int // of its registers; the one before holds an inlined call's function
 	depth    int
 	key      string // tells it from the unit's other activations
 
@@ -113,6 +112,9 @@ func (b *builder) get(o ir.Operand) val {
 		return b.constant(b.in.Constant(o))
 	}
 	v := b.register(b.act.base + o.Number())
+	if v.obj != nil && v.obj.layout == keywordsLayout && b.in.Op != ir.Move && (b.in.Op != ir.CallSpread || o != b.in.C) {
+		v = b.real(v)
+	}
 	v.atHome = false
 	return v
 }
@@ -362,10 +364,21 @@ func (b *builder) speculate() {
 	case ir.LoadClosure:
 		b.lowerLoadClosure()
 	case ir.LoadCell:
-		b.giveBound(b.load(b.expectShape(b.get(in.A), object.CellType.InstanceShape()), cellValue))
+		b.lowerLoadCell()
 	case ir.StoreCell:
 		b.store(b.expectShape(b.get(in.A), object.CellType.InstanceShape()), cellValue, b.get(in.B))
 		b.next()
+	case ir.GetAwaitable:
+		b.lowerGetAwaitable()
+	case ir.YieldFromIter:
+		if v := b.get(in.A); b.knownShape(v) == object.GeneratorType.InstanceShape() {
+			b.give(v)
+		}
+		b.general()
+	case ir.CallSpread:
+		b.lowerCallSpread()
+	case ir.SetFunctionAttr:
+		b.lowerSetFunctionAttr()
 	case ir.MakeFunction:
 		b.lowerMakeFunction()
 	default:

@@ -25,6 +25,9 @@ func (t *Thread) OptionalAttr(v Value, name *Str) (Value, error) {
 	if !attr.IsNil() {
 		return attr, nil
 	}
+	if r.Kind == Absent && v.Type().MissingAttr == nil {
+		return Nil, nil
+	}
 	var err error
 	if r.Kind != General && r.Kind != InDict || v.Type().MissingAttr != nil || v.Kind() == KindModule {
 		attr, err = t.GetAttr(v, name)

@@ -34,6 +34,8 @@ type Code struct {
 	Unswapped Assumption
 
 	name, qualName *Str
+	spareFrames    *Frame      // of finished generators
+	inherited      [2]*Binding // see Inherited
 	consts         *Tuple
 	names, locals  []*Str
 }

@@ -269,7 +269,9 @@ func (o *FrameObject) Back() *FrameObject {
 // detach lets the FrameObject of a frame that is ending keep its variables and its caller.
 func (t *Thread) detach(f *Frame) {
 	o := f.Extra.Object
-	o.back = t.ObjectOf(t.Caller(f))
+	if f.Back != nil { // which is the innermost frame again
+		o.back = t.ObjectOf(t.Current())
+	}
 	f.Extra.Generator = nil
 	kept := f.MoveToHeap(HeaderSlots + len(f.Code.LocalsPlusNames))
 	kept.Back, kept.Resume, kept.Await = nil, 0, finished

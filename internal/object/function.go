@@ -39,7 +39,14 @@ func NewCell(v Value) *Cell { return &Cell{Header{CellType.instances}, v} }
 func (t *Thread) NewFunction(code *Code, globals *Dict) *Function {
 	fn := New[Function](FunctionType)
 	fn.Code, fn.Globals, fn.Name, fn.QualName = code, globals, code.name, code.qualName
-	fn.Module, fn.Builtins = globals.GetStr(nameName), globals.GetStr(nameBuiltins)
+	if code.Globals == globals {
+		if code.inherited[0] == nil {
+			code.inherited = Inherited(globals)
+		}
+		fn.Module, fn.Builtins = *code.inherited[0].Slot, *code.inherited[1].Slot
+	} else {
+		fn.Module, fn.Builtins = globals.GetStr(nameName), globals.GetStr(nameBuiltins)
+	}
 	if fn.Builtins.IsNil() {
 		fn.Builtins = t.CurrentBuiltins()
 	} else if m := fn.Builtins.Module(); m != nil {
@@ -47,6 +54,11 @@ func (t *Thread) NewFunction(code *Code, globals *Dict) *Function {
 	}
 	code.adopt(globals, fn.Builtins)
 	return fn
+}
+
+// Inherited returns the bindings in globals from which a new function takes its Module and Builtins.
+func Inherited(globals *Dict) [2]*Binding {
+	return [2]*Binding{globals.Binding(nameName), globals.Binding(nameBuiltins)}
 }
 
 // Docstring returns __doc__.

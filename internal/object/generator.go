@@ -57,11 +57,31 @@ func NewGenerator(fn *Function, code *Code, at *EntryPoint) *Generator {
 	} else if code.Flags&bytecode.AsyncGenerator != 0 {
 		typ = AsyncGeneratorType
 	}
-	own := HeapFrame(code, max(code.FrameSlots, code.NativeSlots))
+	own, slots := code.spareFrames, max(code.FrameSlots, code.NativeSlots)
+	if own != nil {
+		code.spareFrames, own.Back, own.Depth = own.Back, nil, 0
+	}
+	if own == nil || int(own.Capacity) < slots {
+		own = HeapFrame(code, slots)
+	}
 	g := &Generator{Header: Header{typ.instances}, Frame: own, At: at, Code: code, Name: fn.Name, QualName: fn.QualName}
 	g.extra.Generator = g
 	own.Func, own.Extra, own.PC, own.Flags = fn, &g.extra, at.PC, InGenerator
 	return g
+}
+
+const maxSpareFrames = 32
+
+// recycle keeps the frame of a finished generator for the next one. Depth counts those kept.
+func (f *Frame) recycle() {
+	code, capacity, kept := f.Code, f.Capacity, int32(1)
+	if code.spareFrames != nil {
+		kept += code.spareFrames.Depth
+	}
+	if kept <= maxSpareFrames {
+		clear(f.slots(int(capacity)))
+		f.Code, f.Capacity, f.Depth, f.Back, code.spareFrames = code, capacity, kept, code.spareFrames, f
+	}
 }
 
 // Noun names the kind of generator in messages.

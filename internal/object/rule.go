@@ -29,6 +29,7 @@ const (
 	Bound                         // Value, a function or a built-in method, bound to the object
 	ClassBound                    // Value, a function, bound to the class
 	ViaProperty                   // the Python function Value is called
+	Absent                        // neither the object nor its class has it
 	TupleItem                     // item Index of a named tuple, if it has that many
 	ViaDescriptor                 // the Get or Set slot of Value is called
 	ViaGetSet                     // the GetSet Value is called

@@ -179,10 +179,10 @@ func (t *Thread) Grow(slots, keep int) (*Frame, error) {
 
 // Pop ends f, the innermost frame.
 func (t *Thread) Pop(f *Frame) {
+	t.Context.Frame = unsafe.Pointer(f.Back)
 	if f.Flags&^ReturnsToGo != 0 {
 		t.release(f)
 	}
-	t.Context.Frame = unsafe.Pointer(f.Back)
 }
 
 func (t *Thread) release(f *Frame) {
@@ -194,6 +194,9 @@ func (t *Thread) release(f *Frame) {
 	}
 	if f.Flags&StartsChunk != 0 {
 		t.useChunk(t.current - 1)
+	}
+	if f.Flags&^ReturnsToGo == InGenerator {
+		f.recycle()
 	}
 }
 

@@ -41,8 +41,15 @@ func Closure(fn *object.Function, n int) (object.Value, error) {
 	return fn.Closure.Value(), nil
 }
 
-// SpreadArguments returns the arguments of callee(*iterable, **keywords). keywords is a dict or Nil.
+// SpreadArguments returns the arguments of callee(*iterable, **keywords). keywords may be Nil.
 func SpreadArguments(t *object.Thread, callee, iterable, keywords object.Value) ([]object.Value, *object.Tuple, error) {
+	if !keywords.IsNil() && keywords.Exact() != object.KindDict {
+		merged := object.NewDict().Value()
+		if err := DictMerge(t, merged, keywords, callee); err != nil {
+			return nil, nil, err
+		}
+		keywords = merged
+	}
 	if !object.Iterable(iterable) {
 		return nil, nil, object.TypeError.Errorf("%s argument after * must be an iterable, not %s", FunctionName(t, callee), iterable.TypeName())
 	}

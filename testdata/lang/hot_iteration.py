@@ -181,3 +181,45 @@ def delegate_changes():
             yield got or 0
 
     return sum(x for x in outer())
+
+
+@case
+def python_iterator_ends_or_fails():
+    class Count:
+        def __init__(self, n):
+            self.n = n
+
+        def __iter__(self):
+            return self
+
+        def __next__(self):
+            self.n -= 1
+            if self.n < 0:
+                raise StopIteration
+            return 10 // (self.n - TURN * 2)
+
+    total = 0
+    for i in range(N):
+        for x in Count(2):
+            total += x
+        total += sys.exception() is None
+    try:
+        for x in Count(3 * N):
+            total += x
+    except ZeroDivisionError:
+        return total
+
+
+@case
+def finished_frames_are_not_shared():
+    async def leaf(i):
+        return i if i != TURN else sys._getframe()
+
+    async def root():
+        frames = [v for i in range(N) if not isinstance(v := await leaf(i), int)]
+        return frames[0].f_locals["i"]
+
+    try:
+        root().send(None)
+    except StopIteration as e:
+        return e.value

@@ -286,3 +286,58 @@ def plain_store_meets_a_descriptor():
         if i == TURN:
             Frozen.n = property(lambda self: 1, lambda self, value: None)
     return total
+
+
+@case
+def unallocated_closure_escapes():
+    kept, total = [], 0
+    for i in range(N):
+        def scaled(x: int, step=i):
+            return x * i + step
+
+        total += (lambda x: x + i)(1) + scaled(2, 1)
+        if i == TURN:
+            kept.append(scaled)
+    return total, kept[0](1), kept[0].__annotations__, kept[0].__module__, kept[0].__qualname__
+
+
+@case
+def wrapper_passes_arguments_on():
+    def wrap(f):
+        def wrapper(*args, **kwargs):
+            if args[0] == TURN:
+                kwargs["b"] = sorted(sys._getframe().f_locals["kwargs"])
+            return f(*args, **kwargs)
+
+        def swap(g):
+            nonlocal f
+            f = g
+
+        return wrapper, swap
+
+    global wrapped
+    wrapped, swap = wrap(lambda a, b=1, **rest: (a, b, len(rest)))
+    seen = []
+    for i in range(N):
+        results = wrapped(i), wrapped(i, b=0.5, c=1)
+        if i in (TURN - 1, TURN, TURN + 1):
+            seen.append(results)
+            if i == TURN:
+                swap(lambda a, **rest: rest)
+    return seen
+
+
+@case
+def attributes_come_and_go():
+    class Thing:
+        pass
+
+    things, total = [Thing(), Vector(2), 5, "s"], 0
+    for i in range(N):
+        thing = things[i % 4]
+        total += hasattr(thing, "x") + getattr(thing, "x", 10) + isinstance(thing, (str, Thing))
+        if i == TURN:
+            Thing.__getattr__ = lambda self, name: 1000
+        if i == TURN + 50:
+            things[2] = type("Liar", (), {"__class__": str})()
+    return total
