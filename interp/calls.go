@@ -4,6 +4,7 @@ import (
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/ops"
 	"github.com/krait/krait/internal/types/classes"
+	"github.com/krait/krait/internal/types/containers"
 	"github.com/krait/krait/internal/types/generators"
 	"github.com/krait/krait/ir"
 )
@@ -22,6 +23,9 @@ func watchCall(in *instr, f *frame, t *thread) (*instr, *frame) {
 		for i, o := range in.List {
 			in.Site.Arguments[min(i, 2)] |= ir.KindOf(in.Load(f, o))
 		}
+	}
+	if callee.Kind() == object.KindBuiltin && len(in.List) > 0 && goesByShape(object.As[object.Builtin](callee).Spec) {
+		ruleFor(in, t, in.Load(f, in.List[0]))
 	}
 	return call(in, f, t)
 }
@@ -254,6 +258,12 @@ func Receive(t *thread, v value) (*instr, *frame) {
 		t.Unpin(mark)
 	case object.AwaitOperator:
 		v, err = in.AfterMethod(t, v, in.Load(f, in.A), in.Load(f, in.B))
+	case object.AwaitYield:
+		v, err = ops.Yielded(t, v)
+	case object.AwaitEnumerated:
+		if !v.IsNil() {
+			v = containers.Enumerated(object.As[object.Enumerate](in.Load(f, in.A)), v)
+		}
 	case object.AwaitPoll:
 		if err = t.Poll(); err == nil {
 			return in, f

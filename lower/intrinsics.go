@@ -27,8 +27,8 @@ func declareIntrinsics() {
 	intrinsics = map[string]intrinsic{
 		"builtins.len":        {1, 1, func(b *builder, args []val) { b.giveLength(args[0], b.seen(args, 0)) }},
 		"builtins.abs":        {1, 1, func(b *builder, args []val) { b.unary(object.Abs, args[0], b.seen(args, 0)) }},
-		"builtins.min":        {2, 8, func(b *builder, args []val) { b.extreme(object.Lt, args) }},
-		"builtins.max":        {2, 8, func(b *builder, args []val) { b.extreme(object.Gt, args) }},
+		"builtins.min":        {1, 8, func(b *builder, args []val) { b.extreme(object.Lt, args) }},
+		"builtins.max":        {1, 8, func(b *builder, args []val) { b.extreme(object.Gt, args) }},
 		"builtins.divmod":     {2, 2, (*builder).divMod},
 		"builtins.ord":        {1, 1, (*builder).ord},
 		"builtins.chr":        {1, 1, (*builder).chr},
@@ -44,6 +44,9 @@ func declareIntrinsics() {
 		"reversed":            {1, 1, (*builder).newReversed},
 		"list.append":         {2, 2, func(b *builder, args []val) { b.appendTo(args[0], args[1]) }},
 		"object.__setattr__":  {3, 3, (*builder).setAttrPlainly},
+		"builtins.next":       {1, 1, (*builder).nextOf},
+		"builtins.sum":        {1, 1, func(b *builder, args []val) { b.reduce(sumHelper, args) }},
+		"generator.send":      {2, 2, func(b *builder, args []val) { b.resume(args[0], args[1], object.AwaitYield) }},
 		"list.pop":            {1, 1, (*builder).popLast},
 		"dict.get":            {2, 3, (*builder).dictGet},
 		"dict.setdefault":     {2, 3, (*builder).dictSetDefault},
@@ -124,6 +127,10 @@ func (b *builder) allOf(args []val, kind ir.Kinds, tag *object.Header) bool {
 }
 
 func (b *builder) extreme(beats object.CompareOp, args []val) {
+	if len(args) == 1 {
+		b.reduce(extremeHelpers[beats], args)
+		return
+	}
 	if !b.allOf(args, ir.Int, intTag) && !b.allOf(args, ir.Float, floatTag) || b.dead() {
 		b.general()
 		return

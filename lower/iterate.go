@@ -113,12 +113,13 @@ func (b *builder) lowerForIter() {
 	switch shape := b.shapeOf(it); {
 	case b.step(it, shape):
 	case shape != nil && shape.Type == object.GeneratorType:
-		b.resume(b.expectShape(it, shape), b.constant(object.None))
+		b.resume(b.expectShape(it, shape), b.constant(object.None), object.AwaitValue)
+	case shape != nil && b.enumerateGenerator(it, shape):
 	case b.in.Rule != nil:
 		b.special()
 	case shape == nil && b.trustsProfile() && b.in.Seen[1]&ir.Generator != 0:
 		generator := object.GeneratorType.InstanceShape()
-		b.when(b.hasShape(it, generator), func() { b.resume(b.withShape(it, generator), b.constant(object.None)) })
+		b.when(b.hasShape(it, generator), func() { b.resume(b.withShape(it, generator), b.constant(object.None), object.AwaitValue) })
 		b.general()
 	default:
 		b.general()

@@ -22,6 +22,8 @@ func (b *builder) lowerBinary() {
 	case b.foldBinary(op, x, y):
 	case op == object.Add && xs&ir.Str != 0 && ys&ir.Str != 0:
 		b.concatStrs()
+	case op == object.Add && xs == ir.Tuple && ys == ir.Tuple:
+		b.concatTuples()
 	case xs.Within(ir.Instance | ir.Other):
 		b.special()
 	case (xs|ys|in.Seen[2])&(ir.Wide|ir.Big) != 0 && xs.Within(ir.AnyInt) && ys.Within(ir.AnyInt):

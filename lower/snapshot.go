@@ -105,7 +105,7 @@ func (b *builder) liveDuring(await object.Await) ir.Registers {
 	switch await {
 	case object.AwaitInit:
 		live.Add(b.in.Scratch().Number())
-	case object.AwaitOperator, object.AwaitNew, object.AwaitPoll:
+	case object.AwaitOperator, object.AwaitNew, object.AwaitEnumerated, object.AwaitPoll:
 		for r := range b.act.liveness.Before(b.in).All {
 			live.Add(r)
 		}

@@ -56,11 +56,13 @@ type Await uint16
 
 // The kinds of Await.
 const (
-	AwaitValue    Await = iota // it is the instruction's result
-	AwaitInit                  // it comes from __init__, and the instance is already in place
-	AwaitOperator              // it comes from the left operand's method, and may be NotImplemented
-	AwaitNew                   // it comes from __new__, and may need its __init__
-	AwaitPoll                  // there is none: the instruction has yet to run
+	AwaitValue      Await = iota // it is the instruction's result
+	AwaitInit                    // it comes from __init__, and the instance is already in place
+	AwaitOperator                // it comes from the left operand's method, and may be NotImplemented
+	AwaitNew                     // it comes from __new__, and may need its __init__
+	AwaitYield                   // it comes from a generator, whose end is a StopIteration
+	AwaitEnumerated              // it comes from the generator behind an enumerate
+	AwaitPoll                    // there is none: the instruction has yet to run
 )
 
 // The codes with which native code leaves for Go.
@@ -122,6 +124,9 @@ func (f *Frame) Line() int { return f.Code.LineAt(f.Offset()) }
 
 // EachValue visits what an up-to-date frame keeps alive.
 func (f *Frame) EachValue(visit func(Value)) {
+	if f.Func == nil { // it is waiting to be used again
+		return
+	}
 	visit(f.Func.Value())
 	visit(f.Locals())
 	for _, v := range f.Variables() {

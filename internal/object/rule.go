@@ -162,6 +162,7 @@ func (t *Thread) deriveLoad(r *Rule) {
 			r.Value = attr
 		}
 	case attr.IsNil():
+		r.Kind = Absent
 	case BindsSelf(attr, shape.Type):
 		r.Kind, r.Value = Bound, attr
 	default:

@@ -122,3 +122,11 @@ func CallInGo(t *object.Thread, callee object.Value, args []object.Value, kw *ob
 	}
 	return t.CallSlot(callee, args, kw)
 }
+
+// Yielded finishes a call of next or send, given what the generator handed back: Nil if it has ended.
+func Yielded(t *object.Thread, v object.Value) (object.Value, error) {
+	if v.IsNil() {
+		return v, object.NewStopIteration(t.Returned)
+	}
+	return v, nil
+}

@@ -223,3 +223,43 @@ def finished_frames_are_not_shared():
         root().send(None)
     except StopIteration as e:
         return e.value
+
+
+@case
+def next_and_send_meet_the_end():
+    def echo():
+        got = 0
+        for i in range(2 * TURN):
+            got = yield (got or 0) + (sys._getframe(1).f_lineno > 0 if i == TURN else 0)
+        return "done"
+
+    g, total = echo(), 0
+    try:
+        for i in range(N):
+            total += next(g) + g.send(i)
+    except StopIteration as e:
+        return total, e.value
+
+
+@case
+def enumerated_generator_looks_back():
+    def g():
+        for i in range(N):
+            yield i if i != TURN else sys._getframe(1).f_locals["n"]
+
+    total = 0
+    for n, x in enumerate(g(), 2**63 - TURN - 100):
+        total += n + x
+    return total
+
+
+@case
+def whole_sequences_change():
+    results = []
+    odd = [(1, 0.5), [2**62, 2**62], (True, False), (), [1.5]]
+    for i in range(N):
+        seq = odd[i - TURN] if 0 <= i - TURN < len(odd) else (i, 1) + (2,) if i % 2 else [3, i]
+        result = sum(seq), seq and (min(seq), max(seq)), tuple(seq) + (0,)
+        if TURN - 3 < i < TURN + len(odd):
+            results.append(result)
+    return results

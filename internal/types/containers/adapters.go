@@ -114,13 +114,18 @@ func nextEnumerated(t *object.Thread, e *object.Enumerate) (object.Value, error)
 	if item.IsNil() {
 		return object.Nil, err
 	}
+	return Enumerated(e, item), nil
+}
+
+// Enumerated counts an item of the source.
+func Enumerated(e *object.Enumerate, item object.Value) object.Value {
 	pair := object.TupleOf(e.Count, item)
 	if n, ok := e.Count.Small(); ok && n < math.MaxInt64 {
 		e.Count = object.Int(n + 1)
 	} else {
 		e.Count = advance(e.Count, object.Int(1), object.Int(1))
 	}
-	return pair, nil
+	return pair
 }
 
 func newZip(t *object.Thread, class *object.Type, iterables []object.Value, strict bool) (_ object.Value, err error) {
