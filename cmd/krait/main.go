@@ -70,7 +70,7 @@ func run(args []string) int {
 		c.mount(self, packed)
 	}
 	if c.action == packScript {
-		keepHeapFloor()
+		tuneHeap()
 		if err := c.pack(self); err != nil {
 			return fail(statusFailed, "cannot pack %s:\n%v", c.target, err)
 		}
