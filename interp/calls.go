@@ -309,7 +309,7 @@ func yield(in *instr, f *frame, t *thread) (*instr, *frame) {
 		}
 	}
 	t.Suspend(f, &in.Site.Entry, int(in.Arg))
-	if consumer := t.Top(); flags&object.ReturnsToGo == 0 && consumer.Resume == 0 {
+	if consumer := t.Top(); flags&object.ReturnsToGo == 0 && consumer.Resume == 0 && consumer.Await == object.AwaitValue {
 		site := Current(consumer)
 		*site.Dst.In(consumer) = v
 		return site.Next(), consumer
