@@ -19,9 +19,15 @@ func Throw(t *thread, err error) (*instr, *frame) {
 				return in.Target, f // from a __next__ that ran as a frame of this loop
 			}
 			e.Traceback = object.NewTraceback(e.Traceback, t.ObjectOf(f), f.Offset(), 0)
-			if in := catch(f, Current(f), e); in != nil {
+			if t.Tracing.On {
+				e = traceRaise(t, f, e)
+			}
+			if in := catch(t, f, Current(f), e); in != nil {
 				return in, f
 			}
+		}
+		if t.Tracing.On {
+			e = traceUnwind(t, f, e)
 		}
 		if pop(t, f, e) {
 			return nil, nil
@@ -30,10 +36,13 @@ func Throw(t *thread, err error) (*instr, *frame) {
 }
 
 // catch passes an exception to the handler that covers an instruction, if there is one.
-func catch(f *frame, in *instr, e *object.Exception) *instr {
+func catch(t *thread, f *frame, in *instr, e *object.Exception) *instr {
 	h := ir.Of(f.Code).HandlerOf(in)
 	if h == nil {
 		return nil
+	}
+	if t.Tracing.On {
+		traceCatch(t, f, in)
 	}
 	*h.Origin.In(f), *h.Exception.In(f) = object.Int(f.PC), e.Value()
 	return h.Target
@@ -61,8 +70,11 @@ func rethrow(in *instr, f *frame, t *thread, e *object.Exception) (*instr, *fram
 	if e == nil {
 		return Throw(t, object.SystemError.Exception("bad bytecode: no exception to raise again"))
 	}
-	if handler := catch(f, in, e); handler != nil {
+	if handler := catch(t, f, in, e); handler != nil {
 		return handler, f
+	}
+	if t.Tracing.On {
+		e = traceUnwind(t, f, e)
 	}
 	return Leave(t, f, e)
 }

@@ -67,6 +67,9 @@ func steps(in *instr, f *frame, t *thread) (next *instr, nextFrame *frame) {
 			panic(fault)
 		}
 	}()
+	if t.Tracing.On {
+		in, f = traceLoop(in, f, t)
+	}
 	for in != nil {
 		in, f = in.Run(in, f, t)
 	}

@@ -138,6 +138,7 @@ type Program struct {
 	Compilations int
 
 	liveness *Liveness
+	outline  []Source
 }
 
 // Of returns the program of code that has run.

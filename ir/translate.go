@@ -9,7 +9,12 @@ import (
 
 // Translate checks a code object's bytecode and turns it into register code, in one linear pass.
 // Each instruction starts out with the step first.
-func Translate(t *object.Thread, code *object.Code, first Step) (p *Program, err error) {
+func Translate(t *object.Thread, code *object.Code, first Step) (*Program, error) {
+	return translate(t, code, first, nil)
+}
+
+// translate calls observe, unless that is nil, before each bytecode instruction.
+func translate(t *object.Thread, code *object.Code, first Step, observe func(*translator)) (p *Program, err error) {
 	consts, err := code.Constants(t)
 	if err != nil {
 		return nil, err
@@ -30,7 +35,7 @@ func Translate(t *object.Thread, code *object.Code, first Step) (p *Program, err
 	tr.consts = append(slices.Clone(builtInConstants[:]), consts.Items()...)
 	tr.entries = make([]int32, p.Registers-variables)
 	p.Instrs = make([]Instr, 0, len(tr.source)*5/8+2)
-	tr.translateAll()
+	tr.translateAll(observe)
 	tr.link()
 	p.checkBound()
 	return p, nil
@@ -69,7 +74,7 @@ type translator struct {
 // jump is a Target to be filled in.
 type jump struct{ from, toSource int32 }
 
-func (tr *translator) translateAll() {
+func (tr *translator) translateAll(observe func(*translator)) {
 	falls := true
 	for ; tr.index < len(tr.source); tr.index++ {
 		in, at := tr.source[tr.index], &tr.points[tr.index]
@@ -79,15 +84,26 @@ func (tr *translator) translateAll() {
 		if at.label {
 			if falls {
 				tr.settle(len(tr.stack))
+				tr.separateOutcomes()
 			}
 			tr.restart(int(at.depth))
 		}
 		tr.offset, at.pc = in.Offset, int32(len(tr.program.Instrs))
+		if observe != nil {
+			observe(tr)
+		}
 		if at.handler > 0 {
 			tr.settle(min(tr.handlers[at.handler-1].Depth, len(tr.stack)))
 		}
 		tr.translate(in)
 		falls = !in.Op.Info().Terminates
+	}
+}
+
+// separateOutcomes keeps the two ways out of "if x: pass" apart, so that a tracer can tell which was taken.
+func (tr *translator) separateOutcomes() {
+	if n := len(tr.jumps); n > 0 && int(tr.jumps[n-1].from) == len(tr.program.Instrs)-1 && tr.program.Instrs[tr.jumps[n-1].from].Op.Has(Tests) {
+		tr.move(tr.spare, noneOperand)
 	}
 }
 

@@ -21,6 +21,7 @@ type generator struct {
 	defined     map[string][]string // the names made so far, by kind of definition
 	serial      int
 	trips       int
+	lean        bool // prefer the rules whose names start with lean_
 }
 
 // scope is what a piece of a program may refer to.
@@ -42,6 +43,7 @@ const (
 func Generate(seed uint64) string {
 	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0x6b72616974)), rules: map[string][]string{}, defined: map[string][]string{}}
 	g.trips = []int{12, 24, 24, 40, 40, 40, 80, 80, 160, 1200}[g.IntN(10)]
+	g.lean = g.IntN(3) > 0
 	body := g.expand("program", scope{})
 	return "out = []\nG = 7\nH = 1.5\n" + strings.Join(g.definitions, "") + body + "\n"
 }
@@ -56,6 +58,9 @@ func (g *generator) choices(rule string, s scope) []string {
 	}
 	if _, ok := g.rules[rule]; !ok {
 		all := grammar()[rule]
+		if lean := grammar()["lean_"+rule]; g.lean && lean != nil {
+			all = lean
+		}
 		kept := slices.Clone(all)
 		if len(all) > 8 {
 			g.Shuffle(len(kept), func(i, j int) { kept[i], kept[j] = kept[j], kept[i] })
@@ -85,7 +90,7 @@ func (g *generator) expand(rule string, s scope) string {
 		return strings.Join(lines, "\n")
 	case "stmt":
 		if s.nesting > 0 || s.depth > 3 || g.IntN(3) > 0 {
-			rule, s.depth = "simple", 1+g.IntN(2)
+			rule, s.depth = "simple", 1+g.IntN(3)
 		}
 	case "loop":
 		if s.loops++; s.loops > maxLoops {

@@ -31,6 +31,7 @@ var grammar = sync.OnceValue(func() map[string][]string {
 var parameters = map[string][]string{
 	"ivar": {"a", "b"}, "iread": {"a", "b", "a", "b", "G"}, "fvar": {"x"}, "fread": {"x", "x", "H"},
 	"svar": {`"krait"`}, "lvar": {"[a, b, 3]"}, "flvar": {"[x, 0.5]"}, "tvar": {"(a, b, 5)"}, "dvar": {"{1: a, 2: b}"},
+	"turns":      {"(b & 31)"},
 	"int_object": {"a", "b"}, "float_object": {"x"},
 	"simple": {
 		"a = $kept", "b = $kept", "x = $float", "a, b = b, a", "b += $small", "out.append($int)",

@@ -170,3 +170,9 @@ func (j *JIT) callOf(f *object.Frame) *codegen.Site {
 	}
 	panic("jit: a frame resumes in no code")
 }
+
+// StartTracing implements object.Runner. No code is native again until no thread is traced.
+func (j *JIT) StartTracing(t *object.Thread) {
+	j.discardAll()
+	interp.StartTracing(t)
+}

@@ -107,7 +107,7 @@ func (j *JIT) Hot(t *object.Thread, f *object.Frame, entry *object.EntryPoint) (
 }
 
 func (j *JIT) compile(t *object.Thread, p *ir.Program, entry *object.EntryPoint) *unit {
-	if j.cool(p, entry); entry.Heat == never {
+	if j.cool(p, entry); entry.Heat == never || j.engine.Traced() {
 		return nil
 	}
 	if j.compiler.Memory.Used() > maxCodeBytes {

@@ -60,6 +60,8 @@ type Runner interface {
 	// Settle brings up to date a native frame that is in a call, and leaves the rest of it to the
 	// interpreter. It returns the innermost of the frames that it stood for.
 	Settle(t *Thread, f *Frame) *Frame
+	// StartTracing is told that a thread has been given a trace or a profile function.
+	StartTracing(t *Thread)
 }
 
 const defaultRecursionLimit = 1000

@@ -116,6 +116,9 @@ func (f *Frame) Offset() int {
 	if f.Code.Program == nil {
 		return 0
 	}
+	if f.Flags&HasObject != 0 && f.Extra.Object.Shown > 0 {
+		return f.Extra.Object.Shown - 1
+	}
 	return f.Code.Program.Offset(f.PC)
 }
 
@@ -180,6 +183,9 @@ type FrameObject struct {
 
 	Trace                      Value
 	NoTraceLines, TraceOpcodes bool
+	// Traced is the interpreter's record of a frame that is traced. During an event, Shown is one more than its offset.
+	Traced any
+	Shown  int
 	// ExtraLocals holds what was written through f_locals under names that are no variables.
 	ExtraLocals *Dict
 }

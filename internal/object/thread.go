@@ -22,7 +22,8 @@ type Thread struct {
 	turn, alerts chan struct{} // see Lock and Alert
 	last         bool          // see KeepLock
 
-	Async AsyncSettings
+	Async   AsyncSettings
+	Tracing Tracing
 	// Variables is the contextvars.Context that is current, or Nil.
 	Variables Value
 

@@ -39,12 +39,6 @@ var functions = sync.OnceValue(func() []*object.Spec {
 		object.Fn2("set_asyncgen_hooks(firstiter=?, finalizer=?)", setAsyncHooks),
 		reading("get_coroutine_origin_tracking_depth", func(t *object.Thread) object.Value { return object.Int(t.Async.OriginDepth) }),
 		object.Fn1("set_coroutine_origin_tracking_depth(depth)", setOriginDepth),
-		reading("gettrace", func(*object.Thread) object.Value { return object.None }),
-		reading("getprofile", func(*object.Thread) object.Value { return object.None }),
-		untraceable("settrace"), untraceable("setprofile"), untraceable("_settraceallthreads"), untraceable("_setprofileallthreads"),
-		object.Fn2("call_tracing(func, args, /)", func(t *object.Thread, f object.Value, args *object.Tuple) (object.Value, error) {
-			return t.Call(f, args.Items()...)
-		}),
 		object.Fn1("_getframe(depth=0, /)", getFrame),
 		object.Fn1("_getframemodulename(depth=0)", getFrameModuleName),
 		byThread("_current_frames", func(t *object.Thread) object.Value {
@@ -78,15 +72,6 @@ func byThread(name string, get func(*object.Thread) object.Value) *object.Spec {
 			}
 		}
 		return result.Value()
-	})
-}
-
-func untraceable(name string) *object.Spec {
-	return object.Fn1(name+"(function, /)", func(_ *object.Thread, function object.Value) (object.Value, error) {
-		if !function.IsNone() {
-			return object.Nil, object.NotImplementedError.Errorf("krait does not support sys.%s yet", name)
-		}
-		return object.None, nil
 	})
 }
 

@@ -38,6 +38,7 @@ func Init(t *object.Thread, m *object.Module) error {
 	m.Set("__doc__", object.String("What the interpreter uses or maintains, and functions that work closely with it."))
 	m.Set("modules", t.Engine.Modules.Value())
 	m.Functions(functions()...)
+	m.Functions(tracingFunctions()...)
 	for _, hook := range [...]string{"displayhook", "excepthook", "breakpointhook", "unraisablehook"} {
 		m.Set("__"+hook+"__", m.Get(hook))
 	}

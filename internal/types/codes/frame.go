@@ -55,16 +55,20 @@ func defineFrame(d *object.Definition) {
 	d.Methods(object.Fn1("clear($self, /)", clearFrame))
 }
 
-func setLine(_ *object.Thread, self, v object.Value) error {
+func setLine(t *object.Thread, self, v object.Value) error {
 	switch {
 	case v.IsNil():
 		return object.AttributeError.Exception("cannot delete attribute")
 	case v.Exact() != object.KindInt:
 		return object.ValueError.Exception("lineno must be an integer")
-	case object.As[object.FrameObject](self).Trace.Absent():
+	case t.Tracing.Jump == nil:
 		return object.ValueError.Exception("f_lineno can only be set in a trace function")
 	}
-	return object.ValueError.Exception("krait cannot jump to another line")
+	line, ok := v.Int64()
+	if !ok || line != int64(int32(line)) {
+		return object.ValueError.Exception("lineno out of range")
+	}
+	return t.Tracing.Jump(object.As[object.FrameObject](self), int(line))
 }
 
 func clearFrame(t *object.Thread, o *object.FrameObject) (object.Value, error) {
