@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -52,7 +53,19 @@ func (c *command) readEnvironment() (err error) {
 		*on = *on || c.level(name) > 0
 	}
 	c.SafePath = c.SafePath || c.variable("PYTHONSAFEPATH") != ""
-	c.FixedHashSeed = c.variable("PYTHONHASHSEED") == "0"
+	c.Debug = min(c.Debug, 1)
+	// Strings are hashed before any option is read, so not even -E hides the seed.
+	c.FixedHashSeed = os.Getenv("PYTHONHASHSEED") == "0"
+	if seed := c.variable("PYTHONHASHSEED"); seed != "" && seed != "random" {
+		if _, err := strconv.ParseUint(seed, 10, 32); err != nil {
+			return errors.New(`PYTHONHASHSEED must be "random" or an integer in range [0; 4294967295]`)
+		}
+	}
+	if text, given := c.setting("cpu_count", "PYTHON_CPU_COUNT"); given && text != "default" {
+		if c.CPUCount, err = strconv.Atoi(text); err != nil || c.CPUCount < 1 {
+			return errors.New("-X cpu_count=n option: n is missing or an invalid number, n must be greater than 0")
+		}
+	}
 	_, c.DevMode = c.setting("dev", "PYTHONDEVMODE")
 	_, c.WarnDefaultEncoding = c.setting("warn_default_encoding", "PYTHONWARNDEFAULTENCODING")
 	c.CachePrefix, _ = c.setting("pycache_prefix", "PYTHONPYCACHEPREFIX")

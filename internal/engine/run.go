@@ -3,6 +3,7 @@ package engine
 import (
 	"bytes"
 	"strings"
+"unicode/utf8"
 
 	"github.com/krait/krait/frontend/marshal"
 	"github.com/krait/krait/frontend/parser"
@@ -20,6 +21,11 @@ import (
 func (e *Engine) RunCommand(source string) error {
 	const filename = "<string>"
 	text := host.Decode(source + "\n")
+	if !utf8.ValidString(source) {
+		_, err := e.t.CallMethod(text, e.t.Intern("encode"))
+		sys.WriteError(e.t, "Unable to decode the command from the command line:\n")
+		return err
+	}
 	traceback.Register(e.t, filename, text.Str().String())
 	importer.OnImport(e.t, "linecache", func(t *object.Thread, linecache object.Value) error {
 		// The function is private, and not every release or stand-in has it in this form.

@@ -158,7 +158,11 @@ func askFinder(t *object.Thread, finder object.Value, name string, path object.V
 	if findSpec.IsNil() {
 		return place{}, err
 	}
+	if _, err := acquireGlobal(t); err != nil {
+		return place{}, err
+	}
 	spec, err := t.Call(findSpec, object.String(name), path, object.None)
+	_, _ = releaseGlobal(t) // unless the finder has done so
 	if err != nil || spec.IsNone() {
 		return place{}, err
 	}

@@ -3,7 +3,8 @@
 package posix
 
 import (
-	"crypto/rand"
+"cmp"
+"crypto/rand"
 	"os"
 	"runtime"
 	"strings"
@@ -70,7 +71,9 @@ func systemFunctions() []*object.Spec {
 			return object.String(exceptions.Strerror(syscall.Errno(code))), nil
 		}),
 		object.Fn0("uname()", uname),
-		object.Fn0("cpu_count()", func(*object.Thread) (object.Value, error) { return object.Int(runtime.NumCPU()), nil }),
+		object.Fn0("cpu_count()", func(t *object.Thread) (object.Value, error) {
+return object.Int(cmp.Or(host.ConfigOf(t).CPUCount, runtime.NumCPU())), nil
+}),
 		object.Fn1("sysconf(name, /)", sysconf),
 		object.Fn1("urandom(size, /)", urandom),
 		object.Fn2("putenv(name, value, /)", putenv),

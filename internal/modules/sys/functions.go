@@ -1,8 +1,8 @@
 package sys
 
 import (
+	"cmp"
 	"math"
-	"strconv"
 	"sync"
 	"time"
 
@@ -87,13 +87,7 @@ func dropCaches(t *object.Thread) object.Value {
 	return object.None
 }
 
-func cpuCount(t *object.Thread) object.Value {
-	text, _ := host.ConfigOf(t).XOption("cpu_count")
-	if n, err := strconv.Atoi(text); err == nil {
-		return object.Int(n)
-	}
-	return object.Int(-1)
-}
+func cpuCount(t *object.Thread) object.Value { return object.Int(cmp.Or(host.ConfigOf(t).CPUCount, -1)) }
 
 func exit(t *object.Thread, status object.Value) (object.Value, error) {
 	switch {

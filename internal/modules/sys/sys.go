@@ -123,5 +123,5 @@ func describeStart(t *object.Thread, m *object.Module) {
 	n, bit := object.Int[int], func(b bool) object.Value { return object.Bool(b).ExactInt() }
 	m.Set("flags", flagsInfo.Make(n(c.Debug), n(c.Inspect), n(c.Interactive), n(c.Optimize), bit(c.DontWriteBytecode), bit(c.NoUserSite),
 		bit(c.NoSite), bit(c.IgnoreEnvironment), n(c.Verbose), n(c.BytesWarning), n(c.Quiet), bit(!c.FixedHashSeed), bit(c.Isolated),
-		object.Bool(c.DevMode), bit(c.UTF8Mode), bit(c.WarnDefaultEncoding), object.Bool(c.SafePath), n(t.Engine.MaxStrDigits)))
+		object.Bool(c.DevMode), bit(c.UTF8Mode), bit(c.WarnDefaultEncoding), object.Bool(c.SafePath), n(t.Engine.MaxStrDigits), n(1)))
 }
