@@ -2,7 +2,7 @@ package main
 
 import (
 	"cmp"
-"errors"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"

@@ -3,7 +3,7 @@ package engine
 import (
 	"bytes"
 	"strings"
-"unicode/utf8"
+	"unicode/utf8"
 
 	"github.com/krait/krait/frontend/marshal"
 	"github.com/krait/krait/frontend/parser"

@@ -3,8 +3,8 @@
 package posix
 
 import (
-"cmp"
-"crypto/rand"
+	"cmp"
+	"crypto/rand"
 	"os"
 	"runtime"
 	"strings"
@@ -72,8 +72,8 @@ func systemFunctions() []*object.Spec {
 		}),
 		object.Fn0("uname()", uname),
 		object.Fn0("cpu_count()", func(t *object.Thread) (object.Value, error) {
-return object.Int(cmp.Or(host.ConfigOf(t).CPUCount, runtime.NumCPU())), nil
-}),
+			return object.Int(cmp.Or(host.ConfigOf(t).CPUCount, runtime.NumCPU())), nil
+		}),
 		object.Fn1("sysconf(name, /)", sysconf),
 		object.Fn1("urandom(size, /)", urandom),
 		object.Fn2("putenv(name, value, /)", putenv),

@@ -87,7 +87,9 @@ func dropCaches(t *object.Thread) object.Value {
 	return object.None
 }
 
-func cpuCount(t *object.Thread) object.Value { return object.Int(cmp.Or(host.ConfigOf(t).CPUCount, -1)) }
+func cpuCount(t *object.Thread) object.Value {
+	return object.Int(cmp.Or(host.ConfigOf(t).CPUCount, -1))
+}
 
 func exit(t *object.Thread, status object.Value) (object.Value, error) {
 	switch {
