@@ -45,7 +45,9 @@ var pollHelper = ssa.NewHelper(poll)
 //
 //go:noinline
 func poll(t *object.Thread) {
-	if t.Interrupt.Load() != 0 {
+	if t.Interrupt.CompareAndSwap(SampleRequest, 0) {
+		t.Engine.Runner.(Sampler).Sample(t)
+	} else if t.Interrupt.Load() != 0 {
 		t.Current()
 	}
 }

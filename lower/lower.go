@@ -39,6 +39,10 @@ type Options struct {
 	Caution Caution
 	// FailGuards, if set, chooses instructions that now and then exit for no reason.
 	FailGuards *rand.Rand
+	// Lines marks the SSA with the source lines of the function being compiled.
+	Lines bool
+	// GoCalls, if set, gives the counter for the calls into Go that an instruction makes.
+	GoCalls func(*object.Code, *ir.Instr, *ssa.Helper) *int64
 }
 
 // Unit is the SSA for one entry point.
@@ -101,6 +105,7 @@ func Build(t *object.Thread, program *ir.Program, entry *object.EntryPoint, o Op
 	if b.steps > maxSteps {
 		return nil, ErrTooLarge
 	}
+	b.Func.Line = 0
 	b.Func.FirstSpill = program.Code.FrameSlots + b.outgoing
 	return &b.Unit, nil
 }

@@ -189,7 +189,7 @@ func computeInt(t *object.Thread, op object.BinaryOp, x, y object.Value) object.
 
 func (b *builder) computeInt(o *virtual) val {
 	operands := b.boxAll(b.state(o).values[:2]...)
-	p, n := b.block.CallGo(computeIntHelper, nil, append(words(b.word(int64(o.op))), operands...)...)
+	p, n := b.emitCall(computeIntHelper, nil, append(words(b.word(int64(o.op))), operands...)...)
 	b.change(o).real = val{p: p, n: n}
 	return val{p: p, n: n}
 }

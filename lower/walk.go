@@ -72,6 +72,7 @@ func (b *builder) walk(first, last int32, within *loop) {
 			b.in, b.exit = &act.program.Instrs[pc], nil
 			if b.merge(paths); !b.dead() {
 				b.steps++
+				b.markLine()
 				b.lower()
 			}
 		}
@@ -196,14 +197,14 @@ func (b *builder) callGo(h *ssa.Helper, args ...*ssa.Value) val {
 	if b.dead() {
 		return b.placeholder(nil)
 	}
-	p, n := b.block.CallGo(h, b.callState(object.AwaitValue), args...)
+	p, n := b.emitCall(h, b.callState(object.AwaitValue), args...)
 	b.memory = b.memory[:0]
 	return val{p: p, n: n}
 }
 
 // callQuietly calls a helper that runs no Python code and cannot fail.
 func (b *builder) callQuietly(h *ssa.Helper, args ...*ssa.Value) (first, second *ssa.Value) {
-	return b.block.CallGo(h, nil, args...)
+	return b.emitCall(h, nil, args...)
 }
 
 // inMemory stores vals for a helper, and returns the words of a slice of them.
@@ -394,9 +395,7 @@ func (b *builder) giveBound(v val) {
 
 // failSometimes adds a guard that fails one time in a few.
 func (b *builder) failSometimes() {
-	counter := pointer(b, new(int64))
-	count := b.block.Binary(ssa.Add, b.loadRaw(ssa.I64, counter, 0), b.word(1))
-	b.storeRaw(ssa.I64, counter, 0, count)
+	count := b.increment(new(int64))
 	b.guardFor(Stressed, test{ssa.AnyBits, count, b.word(1<<(1+b.FailGuards.IntN(5)) - 1)})
 	b.exit = nil
 }

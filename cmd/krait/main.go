@@ -92,7 +92,11 @@ func run(args []string) int {
 	if c.Inspect > 0 && c.action != runInput && c.interactive() {
 		status = e.Report(e.Interact())
 	}
-	if !e.Close() && status != engine.Interrupted {
+	flushed := e.Close()
+	if !c.writeReport(e) && status == 0 {
+		status = statusFailed
+	}
+	if !flushed && status != engine.Interrupted {
 		return statusUnflushed
 	}
 	return status

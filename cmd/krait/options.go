@@ -24,6 +24,9 @@ krait's options:
   --jit=MODE   off, auto (the default) or always; also KRAIT_JIT
   --dump=STAGES[:FUNCTION]
                show bytecode, ir, ssa or asm, separated by commas, on standard error
+  --jit-report[=FILE]
+               after the run, show where the time went and what held native code back:
+               on standard error, or in FILE as JSON (.json), a page (.html) or text
   --install-stdlib [ARCHIVE]
                download Python's standard library, or unpack it from a local archive
   --pack SCRIPT -o APP [--include PATH|MODULE] ...
@@ -69,9 +72,10 @@ const (
 // command is a command line.
 type command struct {
 	engine.Options
-	action    action
-	target    string // the file, the source, the module or the archive
-	jitChosen bool
+	action     action
+	target     string // the file, the source, the module or the archive
+	jitChosen  bool
+	reportFile string
 	packing
 }
 
@@ -136,6 +140,8 @@ func (c *command) longOption(option string, value valueFunc) error {
 	case "--pack":
 		c.action, c.target = packScript, attached
 		return nil
+	case "--jit-report":
+		return c.askForReport(attached)
 	case "--install-stdlib":
 		c.action, c.target = installStdlib, attached
 		return nil

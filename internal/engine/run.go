@@ -130,3 +130,6 @@ func (e *Engine) Report(err error) int {
 	}
 	return 1
 }
+
+// SourceLines returns the lines of a file that the program ran, or nil.
+func (e *Engine) SourceLines(file string) []string { return traceback.SourceLines(e.t, file, nil) }

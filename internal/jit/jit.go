@@ -27,6 +27,7 @@ type JIT struct {
 	compiler    codegen.Compiler
 	units       map[*ir.Program][]*unit
 	resumer     ir.Instr
+	recorder    *recorder // nil unless a report is wanted
 }
 
 // Attach makes a JIT the engine's Runner.
@@ -37,6 +38,9 @@ func Attach(e *object.Engine, o Options) *JIT {
 	}
 	if o.Mode != Off {
 		j.unavailable = native.Supported()
+	}
+	if o.Record != RecordNothing {
+		j.record()
 	}
 	e.Runner = j
 	return j
@@ -143,6 +147,9 @@ func (j *JIT) exited(t *object.Thread, f *object.Frame, r native.Result) (*ir.In
 	snapshot := site.Info.(*lower.Snapshot)
 	inner := snapshot.Restore(t, f, func(i int) native.Slot { return site.Read(&t.Context, unsafe.Pointer(f), i) })
 	t.SetTop(inner)
+	if j.recorder != nil {
+		j.recorder.exited(code.Owner.(*unit), snapshot, inner)
+	}
 	if snapshot.Reason < lower.Planned {
 		j.stats.Exits++
 		code.Owner.(*unit).countExit(snapshot)

@@ -13,6 +13,7 @@ type Options struct {
 	Dump   Dump
 	DumpTo io.Writer
 	Stress Stress
+	Record Recording
 }
 
 // Mode says when code is compiled.

@@ -51,6 +51,9 @@ func (j *JIT) cool(p *ir.Program, entry *object.EntryPoint) {
 
 // Translated implements interp.Tiers.
 func (j *JIT) Translated(t *object.Thread, p *ir.Program) {
+	if j.recorder != nil {
+		j.recorder.meet(t, p)
+	}
 	j.cool(p, &p.Code.Start)
 	p.Watched = p.Code.Start.Heat != never
 	for i := range p.Instrs {
@@ -113,7 +116,11 @@ func (j *JIT) compile(t *object.Thread, p *ir.Program, entry *object.EntryPoint)
 	if j.compiler.Memory.Used() > maxCodeBytes {
 		j.discardAll()
 	}
-	lowered, code, err := j.generate(t, p, entry)
+	generate := j.generate
+	if j.recorder != nil {
+		generate = j.generateRecorded
+	}
+	lowered, code, err := generate(t, p, entry, j.outputFor(p))
 	if err != nil {
 		if entry.Heat = never; !errors.Is(err, lower.ErrTooLarge) {
 			j.fault(p, err)
@@ -124,14 +131,30 @@ func (j *JIT) compile(t *object.Thread, p *ir.Program, entry *object.EntryPoint)
 	return j.install(p, entry, lowered, code)
 }
 
-func (j *JIT) generate(t *object.Thread, p *ir.Program, entry *object.EntryPoint) (lowered *lower.Unit, code *codegen.Code, err error) {
+// output is what a compilation gives besides its code.
+type output struct {
+	lowering lower.Options
+	backend  codegen.Options
+}
+
+func (j *JIT) outputFor(p *ir.Program) (o output) {
+	dump := j.dumpFor(p)
+	if o.backend.DumpArch = dump.Arch; dump.SSA {
+		o.backend.DumpSSA = j.options.DumpTo
+	}
+	if dump.Asm {
+		o.backend.DumpAsm = j.options.DumpTo
+	}
+	return o
+}
+
+func (j *JIT) generate(t *object.Thread, p *ir.Program, entry *object.EntryPoint, out output) (lowered *lower.Unit, code *codegen.Code, err error) {
 	defer func() {
 		if r := recover(); r != nil {
 			err = fmt.Errorf("%v\n%s", r, debug.Stack())
 		}
 	}()
-	stress, dump := j.options.Stress, j.dumpFor(p)
-	var lowering lower.Options
+	stress, lowering, o := j.options.Stress, out.lowering, out.backend
 	if p.Compilations >= timidAfter {
 		lowering.Caution = lower.Timid
 	} else if p.Compilations >= thoroughAfter || j.options.Mode == Always {
@@ -143,13 +166,7 @@ func (j *JIT) generate(t *object.Thread, p *ir.Program, entry *object.EntryPoint
 	if lowered, err = lower.Build(t, p, entry, lowering); err != nil {
 		return nil, nil, err
 	}
-	o := codegen.Options{Verify: stress.Verify, Starve: stress.Starve, DumpArch: dump.Arch}
-	if dump.SSA {
-		o.DumpSSA = j.options.DumpTo
-	}
-	if dump.Asm {
-		o.DumpAsm = j.options.DumpTo
-	}
+	o.Verify, o.Starve = stress.Verify, stress.Starve
 	code, err = j.compiler.Compile(lowered.Func, o)
 	return lowered, code, err
 }

@@ -53,11 +53,19 @@ func (u *unit) countExit(snapshot *lower.Snapshot) {
 			s.Instr.Failures = min(s.Instr.Failures+1, 100)
 		}
 	}
-	u.Invalidate()
+	u.retire()
 }
 
 // Invalidate implements object.Dependent.
 func (u *unit) Invalidate() {
+	if r := u.jit.recorder; r != nil && u.entry.Compiled == u {
+		r.invalidated(u)
+	}
+	u.retire()
+}
+
+// retire takes the unit out of use.
+func (u *unit) retire() {
 	if u.entry.Compiled != u {
 		return
 	}

@@ -18,7 +18,7 @@ func (r region) has(offset int) bool { return r.start <= offset && offset < r.en
 
 // excerpt quotes the lines of a file at a position, underlining the expression
 // there. If that has an operator or brackets, its anchor, they stand out.
-func excerpt(file []string, at bytecode.Position) string {
+func (p palette) excerpt(file []string, at bytecode.Position) string {
 	if at.Line < 1 || at.Line > len(file) {
 		return ""
 	}
@@ -56,9 +56,12 @@ func excerpt(file []string, at bytecode.Position) string {
 		} else if skipped > 0 {
 			out, skipped = append(out, fmt.Sprintf("...<%d lines>...", skipped)), 0
 		}
-		if out = append(out, lines[i]); underlined {
-			out = append(out, underline(lines[i], offset, span, anchor, anchored))
+		if !underlined {
+			out = append(out, lines[i])
+			continue
 		}
+		text, marks := p.highlight(lines[i], underline(lines[i], offset, span, anchor, anchored))
+		out = append(out, text, marks)
 	}
 	dedent(out)
 	return "    " + strings.Join(out, "\n    ") + "\n"

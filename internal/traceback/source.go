@@ -18,6 +18,22 @@ func Register(t *object.Thread, filename, source string) {
 		r.sources = map[string]string{}
 	}
 	r.sources[filename] = source
+	share(t, filename, source)
+}
+
+// ShareRegistered gives the linecache module, just imported, what was registered before.
+func ShareRegistered(t *object.Thread) {
+	for filename, source := range object.State[registry](t).sources {
+		share(t, filename, source)
+	}
+}
+
+func share(t *object.Thread, filename, source string) {
+	if module := t.Engine.Modules.GetString("linecache"); !module.Absent() {
+		name := object.String(filename)
+		// If a program has replaced the module, its reports only lack these lines.
+		_, _ = t.CallMethod(module, t.Intern("_register_code"), name, object.String(source), name)
+	}
 }
 
 // SourceLines returns the lines of a file without their line breaks, or nil.

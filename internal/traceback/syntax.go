@@ -20,7 +20,7 @@ func (r *report) syntaxError(class string, e object.Value) {
 	}
 	line, suffix := text("lineno", ""), ""
 	if line != "" {
-		r.write(`  File "` + text("filename", "<string>") + `", line ` + line + "\n")
+		r.write(r.place(text("filename", "<string>"), line) + "\n")
 	} else if file := text("filename", ""); file != "" {
 		suffix = " (" + file + ")"
 	}
@@ -30,13 +30,13 @@ func (r *report) syntaxError(class string, e object.Value) {
 		if line != text("end_lineno", "") {
 			end = int64(source.Len()) + 1
 		}
-		r.write(pointAt(source.String(), int(start), int(end)))
+		r.write(r.pointAt(source.String(), int(start), int(end)))
 	}
-	r.write(class + ": " + text("msg", "<no detail available>") + suffix + "\n")
+	r.write(r.paint(boldMagenta, class) + ": " + r.paint(magenta, text("msg", "<no detail available>")) + suffix + "\n")
 }
 
 // pointAt quotes a line with carets under the characters from start up to end, counted from 1.
-func pointAt(source string, start, end int) string {
+func (p palette) pointAt(source string, start, end int) string {
 	line := strings.TrimRight(source, "\n")
 	shown := strings.TrimLeft(line, " \n\f")
 	clamp := func(offset int) int {
@@ -57,5 +57,8 @@ func pointAt(source string, start, end int) string {
 		}
 		padding = wtf8.Append(padding, c)
 	}
-	return "    " + shown + "\n    " + string(padding) + strings.Repeat("^", max(end-start, 1)) + "\n"
+	width := max(end-start, 1)
+	from, to := wtf8.Offset(shown, column), wtf8.Offset(shown, column+width)
+	return "    " + shown[:from] + p.paint(boldRed, shown[from:to]) + shown[to:] + "\n    " +
+		string(padding) + p.paint(boldRed, strings.Repeat("^", width)) + "\n"
 }

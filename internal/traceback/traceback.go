@@ -20,8 +20,15 @@ const (
 
 // Format returns the report of an uncaught exception, with those chained to it.
 // Errors that arise on the way are noted in the report or dropped.
-func Format(t *object.Thread, e *object.Exception) string {
-	r := &report{t: t, seen: map[*object.Exception]bool{}, files: map[string][]string{}}
+func Format(t *object.Thread, e *object.Exception) string { return format(t, e, false) }
+
+// FormatForStderr is Format, in colour if sys.stderr and the user's settings call for it.
+func FormatForStderr(t *object.Thread, e *object.Exception) string {
+	return format(t, e, wantsColor(t))
+}
+
+func format(t *object.Thread, e *object.Exception, color palette) string {
+	r := &report{t: t, palette: color, seen: map[*object.Exception]bool{}, files: map[string][]string{}}
 	r.chain(e)
 	return r.out.String()
 }
@@ -34,6 +41,7 @@ func FormatStack(t *object.Thread, tb *object.Traceback) string {
 }
 
 type report struct {
+	palette
 	t     *object.Thread
 	out   strings.Builder
 	seen  map[*object.Exception]bool
@@ -175,13 +183,13 @@ func (r *report) frame(tb *object.Traceback) {
 	if at.Line < 0 {
 		line = "None"
 	}
-	r.write(fmt.Sprintf("  File \"%s\", line %v, in %s\n", file, line, code.Name))
+	r.write(r.place(file, fmt.Sprint(line)) + ", in " + r.paint(magenta, code.Name) + "\n")
 	lines, known := r.files[code.Filename]
 	if !known {
 		lines = SourceLines(r.t, code.Filename, tb.Frame.Frame().Func.Globals)
 		r.files[code.Filename] = lines
 	}
-	r.write(excerpt(lines, at))
+	r.write(r.excerpt(lines, at))
 }
 
 // summary writes what follows the frames: the class, the message and the notes.
@@ -190,9 +198,9 @@ func (r *report) summary(e *object.Exception) {
 	if e.Class().IsSubtype(object.SyntaxError) {
 		r.syntaxError(name, e.Value())
 	} else if message := r.show(r.t.Str, e.Value(), "exception str") + r.hint(e); message != "" {
-		r.write(name + ": " + message + "\n")
+		r.write(r.paint(boldMagenta, name) + ": " + r.paint(magenta, message) + "\n")
 	} else {
-		r.write(name + "\n")
+		r.write(r.paint(boldMagenta, name) + "\n")
 	}
 	switch notes, err := r.t.OptionalAttr(e.Value(), r.t.Intern("__notes__")); {
 	case err != nil:

@@ -49,6 +49,9 @@ type Func struct {
 	// EntryP and EntryN are the value (p, n) that the code was entered with.
 	EntryP, EntryN *Value
 
+	// Line is given to the values made from now on.
+	Line int32
+
 	// DescribePointer, if set, names pointer constants in dumps. It may return "".
 	DescribePointer func(unsafe.Pointer) string
 
@@ -88,6 +91,7 @@ type Value struct {
 	Width  Width
 	Scale  uint8
 	Offset int32
+	Line   int32 // of the source, for listings; or zero
 	// Bits is a constant's bits, which register a Result takes, or a Load's bound.
 	Bits    uint64
 	Pointer unsafe.Pointer // a pointer constant
@@ -158,7 +162,7 @@ func (f *Func) newValue(op Op, t Type, args ...*Value) *Value {
 	}
 	v := &f.valueArena[0]
 	f.valueArena = f.valueArena[1:]
-	v.ID, v.Op, v.Type = f.values, op, t
+	v.ID, v.Op, v.Type, v.Line = f.values, op, t, f.Line
 	v.Args = append(f.newList(len(args)), args...)
 	f.values++
 	return v

@@ -31,6 +31,7 @@ func (s *State) Description() string {
 type printer struct {
 	strings.Builder
 	f        *Func
+	line     int32
 	pointers map[*Value]int // numbered as they appear
 }
 
@@ -47,6 +48,10 @@ func (p *printer) block(b *Block) {
 	}
 	p.WriteByte('\n')
 	for v := range b.All {
+		if v.Line != 0 && v.Line != p.line {
+			p.line = v.Line
+			fmt.Fprintf(p, "line %d:\n", v.Line)
+		}
 		p.WriteString("    ")
 		if v.Type != Void {
 			fmt.Fprintf(p, "%v %v = ", v, v.Type)

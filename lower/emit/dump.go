@@ -27,6 +27,19 @@ func (e *Emitter) Dump(w io.Writer, out Output) {
 	fmt.Fprintln(w, text.String())
 }
 
+// lineMark is where the code of a source line starts.
+type lineMark struct {
+	label Label
+	line  int32
+}
+
+func (e *Emitter) markLine(line int32) {
+	if line != 0 && (len(e.lines) == 0 || e.lines[len(e.lines)-1].line != line) {
+		e.lines = append(e.lines, lineMark{e.NewLabel(), line})
+		e.Bind(e.lines[len(e.lines)-1].label)
+	}
+}
+
 // notes names the places in the code.
 func (e *Emitter) notes(out Output) map[int][]string {
 	notes := map[int][]string{}
@@ -48,6 +61,9 @@ func (e *Emitter) notes(out Output) map[int][]string {
 			text += " (cold)"
 		}
 		note(e.blocks[b.ID], text)
+	}
+	for _, mark := range e.lines {
+		note(mark.label, fmt.Sprint("line ", mark.line))
 	}
 	for _, run := range e.runs {
 		note(run.start, "with barrier")

@@ -83,6 +83,7 @@ type Emitter struct {
 	runs     []barrierRun
 	later    []func()
 	calls    []Call
+	lines    []lineMark
 	pool     Label
 }
 
@@ -134,6 +135,7 @@ func (e *Emitter) Emit(f *mir.Func, table unsafe.Pointer) (Output, error) {
 
 func (e *Emitter) start(f *mir.Func) {
 	e.reset()
+	e.lines = e.lines[:0]
 	e.Func, e.routines = f, [numRoutines]Label{}
 	e.runs, e.later, e.calls = e.runs[:0], e.later[:0], e.calls[:0]
 	e.blocks, e.exits = arena.Zeroed(e.blocks, f.NumBlocks), arena.Zeroed(e.exits, len(f.Exits))
@@ -197,6 +199,7 @@ func (e *Emitter) block(b, next *mir.Block) {
 	e.Bind(e.blocks[b.ID])
 	for body := b.Insts[:len(b.Insts)-1]; len(body) > 0; {
 		n := 1
+		e.markLine(body[0].Line)
 		switch in := &body[0]; {
 		case in.StoresPointer():
 			n = e.pointerStores(body, b.UsesFloats)
@@ -211,6 +214,7 @@ func (e *Emitter) block(b, next *mir.Block) {
 		}
 		body = body[n:]
 	}
+	e.markLine(b.Insts[len(b.Insts)-1].Line)
 	e.terminator(b, next)
 }
 

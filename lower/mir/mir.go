@@ -112,6 +112,7 @@ type Inst struct {
 	SmallIndex bool
 	// Offset is the address's, a Leave's code, or the register of a Result.
 	Offset int32
+	Line   int32 // of the source, for listings; or zero
 	Dst    Operand
 	Args   [4]Operand
 	Site   *Site

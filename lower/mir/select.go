@@ -130,10 +130,12 @@ func (s *selector) block(b *ssa.Block) {
 	for _, v := range b.Values {
 		if !s.values[v.ID].folded {
 			s.instruction(&m.Insts[n], v)
+			m.Insts[n].Line = v.Line
 			n++
 		}
 	}
 	s.instruction(&m.Insts[n], b.Control)
+	m.Insts[n].Line = b.Control.Line
 	m.Insts = m.Insts[:n+1]
 }
 

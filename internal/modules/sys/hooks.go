@@ -71,7 +71,7 @@ func exceptHook(t *object.Thread, _, value, trace object.Value) (object.Value, e
 	if e.Traceback == nil {
 		e.Traceback = object.Cast[object.Traceback](trace, object.TracebackType)
 	}
-	WriteError(t, traceback.Format(t, e))
+	WriteError(t, traceback.FormatForStderr(t, e))
 	return object.None, nil
 }
 
