@@ -42,7 +42,7 @@ type Options struct {
 	// Lines marks the SSA with the source lines of the function being compiled.
 	Lines bool
 	// GoCalls, if set, gives the counter for the calls into Go that an instruction makes.
-	GoCalls func(*object.Code, *ir.Instr, *ssa.Helper) *int64
+	GoCalls func(*object.Code, *ir.Instr) *int64
 }
 
 // Unit is the SSA for one entry point.

@@ -18,7 +18,7 @@ func (s *Snapshot) Code() *object.Code { return s.activations[len(s.activations)
 // emitCall emits every call into Go, and counts it if that is asked for.
 func (b *builder) emitCall(h *ssa.Helper, s *ssa.State, args ...*ssa.Value) (first, second *ssa.Value) {
 	if b.GoCalls != nil {
-		b.increment(b.GoCalls(b.act.program.Code, b.in, h))
+		b.increment(b.GoCalls(b.act.program.Code, b.in))
 	}
 	return b.block.CallGo(h, s, args...)
 }

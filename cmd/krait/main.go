@@ -156,7 +156,7 @@ func (c *command) program() (func(*engine.Engine) error, error) {
 			if c.Quiet == 0 {
 				fmt.Fprintf(os.Stderr, "Python 3.13.0 (krait %s)\n", host.Version)
 			}
-			return (*engine.Engine).Interact, nil
+			return (*engine.Engine).Greet, nil
 		}
 		source, err := io.ReadAll(os.Stdin)
 		return func(e *engine.Engine) error { return e.RunFile("<stdin>", source) }, err

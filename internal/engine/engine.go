@@ -20,6 +20,7 @@ import (
 	"github.com/krait/krait/internal/modules/sys"
 	"github.com/krait/krait/internal/modules/warnings"
 	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/traceback"
 	"github.com/krait/krait/internal/types/codes"
 )
 
@@ -63,6 +64,7 @@ func (e *Engine) start() error {
 	importer.Register(t, core.Sys)
 	importer.Register(t, core.Builtins)
 	importer.Install(t, builtinModule)
+	importer.OnImport(t, "linecache", traceback.ShareRegistered)
 	importer.OnImport(t, "multiprocessing.context", preferSpawn)
 	if err := builtins.Init(t, core.Builtins); err != nil {
 		return err

@@ -80,19 +80,6 @@ func (e *Engine) RunModule(name string, setArgv0 bool) error {
 	return err
 }
 
-// Interact reads statements from standard input and runs them, until that ends.
-func (e *Engine) Interact() error {
-	t := e.t
-	console, err := t.ImportFrom("code", "InteractiveConsole")
-	if err == nil {
-		console, err = t.Call(console, e.main.Dict().Value(), object.String("<stdin>"))
-	}
-	if err == nil {
-		_, err = t.CallMethod(console, t.Intern("interact"), object.EmptyStr.Value(), object.EmptyStr.Value())
-	}
-	return err
-}
-
 // Interrupted is the status of a program that Ctrl-C has stopped.
 const Interrupted = -2
 

@@ -7,7 +7,6 @@ import (
 
 	"github.com/krait/krait/internal/host"
 	"github.com/krait/krait/internal/object"
-	"github.com/krait/krait/internal/traceback"
 )
 
 // load makes and runs a module that has been found, and returns what sys.modules then has for it.
@@ -74,10 +73,7 @@ func (im *importer) execute(t *object.Thread, m *object.Module, name string, p p
 	if err != nil {
 		return err
 	}
-	if err = run(t, code, m); err == nil && name == "linecache" {
-		traceback.ShareRegistered(t)
-	}
-	return err
+	return run(t, code, m)
 }
 
 func run(t *object.Thread, code *object.Code, m *object.Module) error {

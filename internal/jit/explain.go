@@ -68,6 +68,9 @@ func (s sources) quote(code *object.Code, in *ir.Instr) string {
 	if line := s.line(code, at.Line); at.EndLine == at.Line && 0 <= at.Col && at.Col < at.EndCol && at.EndCol <= min(len(line), at.Col+longest) {
 		return "`" + line[at.Col:at.EndCol] + "`"
 	}
+	if in.Name != nil {
+		return "`" + in.Name.String() + "`"
+	}
 	return "this expression"
 }
 

@@ -7,7 +7,6 @@ import (
 	"github.com/krait/krait/internal/codegen"
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/ir"
-	"github.com/krait/krait/ir/ssa"
 	"github.com/krait/krait/lower"
 )
 
@@ -55,9 +54,8 @@ type exitRecord struct {
 }
 
 type goCall struct {
-	code   *object.Code
-	in     *ir.Instr
-	helper *ssa.Helper
+	code *object.Code
+	in   *ir.Instr
 }
 
 func (j *JIT) record() {
@@ -80,8 +78,8 @@ func (r *recorder) meet(t *object.Thread, p *ir.Program) {
 	r.follow(t.Engine)
 }
 
-func (r *recorder) counter(code *object.Code, in *ir.Instr, h *ssa.Helper) *int64 {
-	key := goCall{code, in, h}
+func (r *recorder) counter(code *object.Code, in *ir.Instr) *int64 {
+	key := goCall{code, in}
 	if r.calls[key] == nil {
 		r.calls[key] = new(int64)
 	}

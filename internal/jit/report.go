@@ -2,6 +2,7 @@ package jit
 
 import (
 	"errors"
+	"strings"
 	"time"
 
 	"github.com/krait/krait/frontend/unparse"
@@ -26,7 +27,7 @@ func (j *JIT) Report(lines func(file string) []string) *jitreport.Report {
 	for call, count := range r.calls {
 		if *count > 0 {
 			report.GoCalls = append(report.GoCalls, jitreport.GoCall{
-				Place: sources.place(call.code, call.in), Function: call.code.QualName, Helper: call.helper.String(), Count: *count,
+				Place: sources.place(call.code, call.in), Function: call.code.QualName, Expression: strings.Trim(sources.quote(call.code, call.in), "`"), Count: *count,
 			})
 		}
 	}

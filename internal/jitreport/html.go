@@ -46,9 +46,9 @@ func (r *Report) WriteHTML(w io.Writer) error {
 	}
 	p.printf("</table>\n")
 	if len(r.GoCalls) > 0 {
-		p.printf("<h2>Lines whose native code calls into Go most</h2><table><tr><th class=n>Calls<th>Line<th>Source<th>Mostly to")
+		p.printf("<h2>Lines whose native code calls into Go most</h2><table><tr><th class=n>Calls<th>Line<th>Source<th>Mostly for")
 		for _, c := range r.GoCalls {
-			p.printf("<tr><td class=n>%d<td>%s<td><code>%s</code><td><small>%s</small>\n", c.Count, where(c.File, c.Line), c.Source, c.Helper)
+			p.printf("<tr><td class=n>%d<td>%s<td><code>%s</code><td><code>%s</code>\n", c.Count, where(c.File, c.Line), c.Source, c.Expression)
 		}
 		p.printf("</table>\n")
 	}

@@ -74,9 +74,9 @@ type Deoptimization struct {
 // GoCall counts the calls that a line's native code made into the runtime.
 type GoCall struct {
 	Place
-	Function string `json:"function"`
-	Helper   string `json:"helper"` // the Go function called most
-	Count    int64  `json:"count"`
+	Function   string `json:"function"`
+	Expression string `json:"expression"` // the part of the line that made the most
+	Count      int64  `json:"count"`
 }
 
 // Listings show a function at each stage. A row "line N:" in the SSA or the
@@ -136,7 +136,7 @@ func mergeDeoptimizations(all []Deoptimization) []Deoptimization {
 // mergeGoCalls sums the calls of each line.
 func mergeGoCalls(all []GoCall) []GoCall {
 	commonest := func(a, b GoCall) int {
-		return cmp.Or(cmp.Compare(b.Count, a.Count), a.compare(b.Place), cmp.Compare(a.Helper, b.Helper))
+		return cmp.Or(cmp.Compare(b.Count, a.Count), a.compare(b.Place), cmp.Compare(a.Expression, b.Expression))
 	}
 	slices.SortFunc(all, commonest)
 	merged, index := []GoCall{}, map[Place]int{}

@@ -32,13 +32,13 @@ func TestSummarizeKeepsWhatIsHot(t *testing.T) {
 	line := Place{File: "a.py", Line: 3}
 	r := &Report{
 		Functions: []Function{{Name: "cold", Seconds: 0.001}, {Name: "warm", Seconds: 0.999}, {Name: "hot", Seconds: 3, NativeSeconds: 3}},
-		GoCalls:   []GoCall{{Place: line, Helper: "rare", Count: 1}, {Place: line, Helper: "common", Count: 9}},
+		GoCalls:   []GoCall{{Place: line, Expression: "rare", Count: 1}, {Place: line, Expression: "common", Count: 9}},
 	}
 	r.Summarize()
 	if len(r.Functions) != 2 || r.Functions[0].Name != "hot" || r.Functions[0].Share != 0.75 || r.NativeShare != 0.75 {
 		t.Errorf("got %+v", r)
 	}
-	if want := (GoCall{Place: line, Helper: "common", Count: 10}); len(r.GoCalls) != 1 || r.GoCalls[0] != want {
+	if want := (GoCall{Place: line, Expression: "common", Count: 10}); len(r.GoCalls) != 1 || r.GoCalls[0] != want {
 		t.Errorf("got calls %+v", r.GoCalls)
 	}
 }

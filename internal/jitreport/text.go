@@ -62,7 +62,7 @@ func (r *Report) WriteText(w io.Writer) error {
 		fmt.Fprint(t, "\nLines whose native code calls into Go most:\n")
 	}
 	for _, c := range r.GoCalls {
-		fmt.Fprintf(t, "%9dx\t%s\t%s\t%s\n", c.Count, where(c.File, c.Line), c.Helper, plain(c.Source))
+		fmt.Fprintf(t, "%9dx\t%s\t%s\t(%s)\n", c.Count, where(c.File, c.Line), plain(c.Source), plain(c.Expression))
 	}
 	return t.Flush()
 }

@@ -18,21 +18,22 @@ func Register(t *object.Thread, filename, source string) {
 		r.sources = map[string]string{}
 	}
 	r.sources[filename] = source
-	share(t, filename, source)
+	share(t, t.Engine.Modules.GetString("linecache"), filename, source)
 }
 
 // ShareRegistered gives the linecache module, just imported, what was registered before.
-func ShareRegistered(t *object.Thread) {
+func ShareRegistered(t *object.Thread, linecache object.Value) error {
 	for filename, source := range object.State[registry](t).sources {
-		share(t, filename, source)
+		share(t, linecache, filename, source)
 	}
+	return nil
 }
 
-func share(t *object.Thread, filename, source string) {
-	if module := t.Engine.Modules.GetString("linecache"); !module.Absent() {
+func share(t *object.Thread, linecache object.Value, filename, source string) {
+	if !linecache.Absent() {
 		name := object.String(filename)
 		// If a program has replaced the module, its reports only lack these lines.
-		_, _ = t.CallMethod(module, t.Intern("_register_code"), name, object.String(source), name)
+		_, _ = t.CallMethod(linecache, t.Intern("_register_code"), name, object.String(source), name)
 	}
 }
 
