@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/krait/krait/internal/host"
+	"github.com/krait/krait/internal/modules/csizes"
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/stdlib"
 )
@@ -84,6 +85,9 @@ func importStatement(t *object.Thread, given, globals, _, fromList object.Value,
 		return object.Nil, err
 	}
 	module, err := Import(t, absolute)
+	if absolute == "ctypes" && object.Matches(err, object.ImportError) && csizes.Covers(fromList.Tuple()) {
+		return csizes.Module(t, fromList.Tuple())
+	}
 	if err != nil {
 		return object.Nil, err
 	}

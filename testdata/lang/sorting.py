@@ -53,3 +53,5 @@ try:
 except TypeError as e:
     print(e)
 print(min([], default=7), max(3, 9, 4, key=lambda x: -x), max(1, 1.0), min(0.0, -0.0), max("ab", "b"))
+for items in ([3, -9, 7], [0.0, -0.0], [-0.0, 0.0], [-1.5, 2.5, -3.0], [True, False], [-(2**63)], [2**63 - 1]):
+    print(min(items), max(items), any(items), all(items))
