@@ -58,6 +58,10 @@ func call(in *instr, f *frame, t *thread) (*instr, *frame) {
 		if m := object.As[object.Method](callee); self.IsNil() && m.Func.Kind() == object.KindFunction {
 			return callFunction(in, f, t, object.As[object.Function](m.Func), m.Self)
 		}
+	case object.KindInstance:
+		if self.IsNil() {
+			return callInstance(in, f, t, callee)
+		}
 	case object.KindType:
 		if self.IsNil() && callee.AsType().Is(object.HeapType) {
 			return callClass(in, f, t, callee.AsType())
@@ -97,6 +101,13 @@ func callFunction(in *instr, f *frame, t *thread, fn *object.Function, self valu
 	}
 	code.Start.Heat++
 	return ir.At(code, 0), g
+}
+
+func callInstance(in *instr, f *frame, t *thread, callee value) (*instr, *frame) {
+	if method := t.Lookup(callee.Type(), ir.NameCall); !method.IsNil() && method.Kind() == object.KindFunction {
+		return callFunction(in, f, t, method.Function(), callee)
+	}
+	return callOther(in, f, t)
 }
 
 // callClass instantiates a plain class in place.

@@ -100,6 +100,9 @@ var nameGetItem, nameSetItem, nameContains = object.Name("__getitem__"), object.
 
 var nameNext, nameClass = object.Name("__next__"), object.Name("__class__")
 
+// NameCall is the special method behind a call of an instance.
+var NameCall = object.Name("__call__")
+
 // MethodName returns the special method of operand A that stands for the instruction, or nil.
 func (in *Instr) MethodName() *object.Str {
 	switch in.Op {
@@ -191,6 +194,8 @@ func sameCode(a, b object.Value) bool {
 		return a.Function().Code == b.Function().Code
 	case object.KindMethod:
 		return object.As[object.Method](a).Func == object.As[object.Method](b).Func
+	case object.KindInstance:
+		return a.Shape() == b.Shape()
 	case object.KindBuiltin:
 		return object.As[object.Builtin](a).Spec == object.As[object.Builtin](b).Spec
 	}

@@ -105,10 +105,12 @@ func (b *builder) callValue(callee val, args []val) {
 			b.when(b.hasShape(callee, object.FunctionType.InstanceShape()), func() { b.callUnknownFunction(callee, args) })
 		}
 		b.callAnything()
+	case sample.Kind() == object.KindInstance:
+		b.callInstance(callee, sample.Shape(), args)
 	case sample.Kind() == object.KindMethod:
 		method, fn := b.expectShape(callee, sample.Shape()), object.As[object.Method](sample).Func
 		b.guardFor(CalleeChanged, b.hasTag(b.load(method, methodFunc), fn.Head()))
-		if !fn.OnHeap() {
+		if fn.Kind() != object.KindFunction {
 			b.callAnything()
 		} else if !b.dead() {
 			b.callConstant(fn, slices.Insert(slices.Clone(args), 0, b.load(method, methodSelf)))
@@ -127,6 +129,19 @@ func (b *builder) callValue(callee val, args []val) {
 	}
 }
 
+func (b *builder) callInstance(callee val, shape *object.Shape, args []val) {
+	if r := object.SpecialRule(shape, ir.NameCall); r.Kind == object.Bound {
+		b.assume(&r.Assumption)
+		b.when(b.hasShape(callee, shape), func() {
+			args := slices.Insert(slices.Clone(args), 0, b.withShape(callee, shape))
+			if !b.callFunction(b.constant(r.Value), r.Value.Function(), args, b.in.Keywords(), object.AwaitValue) {
+				b.callAnything()
+			}
+		})
+	}
+	b.callAnything()
+}
+
 func (b *builder) callUnknownFunction(fn val, args []val) {
 	code := b.load(fn, functionCode).p
 	b.when(test{ssa.Eq, b.loadRaw(ssa.I64, code, codeArity), b.word(int64(len(args)))}, func() {
@@ -142,6 +157,8 @@ func (b *builder) callConstant(callee object.Value, args []val) {
 		if b.callFunction(b.constant(callee), callee.Function(), args, kw, object.AwaitValue) {
 			return
 		}
+	case object.KindInstance:
+		b.callInstance(b.constant(callee), callee.Shape(), args)
 	case object.KindType:
 		if b.callIntrinsic(callee, args) || b.construct(callee.AsType(), args) {
 			return

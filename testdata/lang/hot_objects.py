@@ -341,3 +341,17 @@ def attributes_come_and_go():
         if i == TURN + 50:
             things[2] = type("Liar", (), {"__class__": str})()
     return total
+
+
+@case
+def callable_instance_changes():
+    class Adder(Vector):
+        def __call__(self, n, scale=1):
+            return self.x + n * scale
+
+    adders, total = [Adder(1), Adder(2)], 0
+    for i in range(N):
+        total += adders[i % 2](i, scale=2)
+        if i == TURN:
+            Adder.__call__ = staticmethod(lambda n, scale: -1)
+    return total
