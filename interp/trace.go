@@ -136,6 +136,8 @@ func builtinCalled(in *instr, f *frame) value {
 	switch callee := in.Load(f, in.A); {
 	case callee.Type() == object.BuiltinType:
 		return callee
+	case callee.Kind() == object.KindMethod && object.As[object.Method](callee).Func.Type() == object.BuiltinType:
+		return object.As[object.Method](callee).Func
 	case callee.Type() == object.MethodDescriptorType && in.Op == ir.Call:
 		self := in.Load(f, in.B)
 		if self.IsNil() && len(in.List) > in.Keywords().Len() {
@@ -162,7 +164,7 @@ func (tf *tracedFrame) finishLast(in *instr, f *frame) error {
 	case from.Op == bytecode.JumpBackward && from.Line >= 0 && from.Line == tf.outline[from.To].Line:
 		return tf.line(&tf.outline[from.To])
 	case iterator.IsNil():
-	case last.Op == ir.ForIter && iterator.Type().Is(object.HeapType):
+	case last.Op == ir.ForIter && (iterator.Type().Is(object.HeapType) || iterator.Kind() == object.KindGenerator):
 		return tf.exception(object.NewStopIteration(object.None))
 	case last.Op == ir.Send && iterator.Type().Layout != object.ListIterType.Layout && iterator.Type() != object.RangeIterType:
 		return tf.exception(object.NewStopIteration(*last.Dst.In(f)))
