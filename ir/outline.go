@@ -73,7 +73,7 @@ func (p *Program) Outline(t *object.Thread) []Source {
 	for i := 1; i < len(outline); i++ {
 		outline[i].PC = max(outline[i].PC, outline[i-1].PC)
 		if fl.points[i].depth < 0 && fl.points[i-1].depth >= 0 {
-			outline[i].PC = nextPC(outline[i:], int32(len(p.Instrs)))
+			outline[i].PC = nextPC(outline[i+1:], int32(len(p.Instrs)))
 		}
 	}
 	p.outline = outline
