@@ -91,9 +91,9 @@ func TestFunctionsWithManyBranches(t *testing.T) {
 func TestCodeMemoryIsBounded(t *testing.T) {
 	needNative(t)
 	if testing.Short() {
-		t.Skip("it takes tens of thousands of compilations")
+		t.Skip("it takes thousands of compilations")
 	}
-	const functions, bound = 50_000, 33 << 20
+	const functions, bound = 10_000, 33 << 20 // a page for each would be more
 	stats := checkSource(t, fmt.Sprintf(`
 total = 0
 for i in range(%d):

@@ -163,13 +163,15 @@ func (m machine) Branch(in *mir.Inst, c ssa.Cond, to emit.Label) {
 		return
 	}
 	m.setFlags(m.prepare(in))
-	end := m.beginBranch()
+	end, testsForNaN := m.beginBranch(), in.Args[0] == in.Args[1]
 	if c == ssa.FEq {
 		m.jumpIf(parity, end)
 	} else {
 		m.jumpIf(parity, to)
 	}
-	m.jumpIf(flags[c], to)
+	if c == ssa.FEq || !testsForNaN {
+		m.jumpIf(flags[c], to)
+	}
 	m.Bind(end)
 }
 

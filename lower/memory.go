@@ -252,8 +252,8 @@ func (m *memo) mayAlias(base, index *ssa.Value, f field) bool {
 	switch {
 	case m.field.region != f.region:
 		return false
-	case f.region == elements: // two lists never overlap, but a list's start can move
-		return m.base != base || !distinct(m.index, index)
+	case f.region == elements: // storage is bare or boxed for life, but a list's start can move
+		return m.field.content == f.content && (m.base != base || !distinct(m.index, index))
 	case f.region == iterators && m.field.content != f.content:
 		return false
 	}

@@ -232,7 +232,9 @@ func (g *generator) statement() {
 		return
 	}
 	b, t := g.b, g.pickType()
-	switch g.IntN(16) {
+	switch g.IntN(17) {
+	case 16:
+		g.diamond()
 	case 0, 1, 2:
 		op, x, y := g.between(ssa.Add, ssa.Sar), g.pick(ssa.Int), g.pick(ssa.Int)
 		if _, defined := op.Fold(1<<63, y.Bits); op >= ssa.Div && op <= ssa.RemU && (!y.IsConst() || !defined) {
@@ -278,11 +280,32 @@ func (g *generator) statement() {
 	}
 }
 
+// diamond assigns an int in one of two ways; one of them may be no block at all.
+func (g *generator) diamond() {
+	yes, no, join := g.f.NewBlock(), g.f.NewBlock(), g.f.NewBlock()
+	if g.IntN(2) == 0 {
+		no = join
+	}
+	c, x, y := g.condition()
+	first, second := g.pick(ssa.Int), g.pick(ssa.Int)
+	g.b.If(c, x, y, yes, no)
+	if no != join {
+		no.Jump(join)
+	}
+	yes.Jump(join)
+	g.b = join
+	g.assign(join.Phi(ssa.Int, second, yes.Binary(ssa.Xor, first, second)))
+}
+
 // count changes an int in the ways that range analysis follows.
 func (g *generator) count() {
 	b, i, k := g.b, g.variable(ssa.Int), g.f.ConstInt(int64(g.IntN(9)-2))
 	x, zero := g.vars[i], g.f.ConstInt(0)
-	switch g.IntN(6) {
+	switch g.IntN(7) {
+	case 5:
+		sign, y := b.Binary(ssa.Sar, x, g.f.ConstInt(63)), g.f.ConstInt(1+g.Int64N(1<<g.IntN(62)))
+		quotient := b.Binary(ssa.Xor, b.Binary(ssa.Div, b.Binary(ssa.Xor, x, sign), y), sign)
+		x = b.Binary(ssa.Sub, x, b.Binary(ssa.Mul, quotient, y))
 	case 0:
 		x = b.Binary(g.between(ssa.Add, ssa.Mul), x, k)
 	case 1:

@@ -117,6 +117,10 @@ func declareType[T any](typ *Type, name string, base *Type, kind Kind, flags Typ
 	return typ
 }
 
+// coreShapes holds the shape of the first type of each kind. A static address is short enough for
+// native code to compare with in one instruction.
+var coreShapes [KindGenerator + 1]Shape
+
 func (typ *Type) declare(name string, base *Type, kind Kind, flags TypeFlags, layout reflect.Type) {
 	typ.shape = &Shape{Type: &typeType, Kind: KindType, Exact: KindType, Owner: &typ.Header}
 	typ.Module, typ.Name = "builtins", name
@@ -130,7 +134,10 @@ func (typ *Type) declare(name string, base *Type, kind Kind, flags TypeFlags, la
 		typ.Bases = typ.MRO[1:2]
 		typ.Flags |= base.Flags & inheritedFlags
 	}
-	typ.instances = &Shape{Type: typ, Kind: kind, Exact: kind, dictMode: typ.Is(HasDict)}
+	if typ.instances = new(Shape); kind != KindOther && coreShapes[kind].Type == nil {
+		typ.instances = &coreShapes[kind]
+	}
+	*typ.instances = Shape{Type: typ, Kind: kind, Exact: kind, dictMode: typ.Is(HasDict)}
 	typ.instances.prefixed = kind != KindInstance && (typ.Is(HasDict) || kind == KindTuple && base.Base != nil)
 	builtinTypes = append(builtinTypes, typ)
 }

@@ -107,6 +107,7 @@ func removeDeadCode(f *Func) {
 			need(v.Args)
 			if v.State != nil && v.State != lastState {
 				lastState = v.State
+				v.State.skipConversions()
 				need(v.State.Values)
 			}
 			for len(work) > 0 {
@@ -119,6 +120,15 @@ func removeDeadCode(f *Func) {
 	dead := func(v *Value) bool { return !live[v.ID] }
 	for _, b := range f.Blocks {
 		b.Phis, b.Values = slices.DeleteFunc(b.Phis, dead), slices.DeleteFunc(b.Values, dead)
+	}
+}
+
+// skipConversions makes the state hold floats in place of their bits, which read the same.
+func (s *State) skipConversions() {
+	for i, v := range s.Values {
+		if v != nil && v.Resolved().Op == FloatBits {
+			s.Values[i] = v.Resolved().Args[0]
+		}
 	}
 }
 

@@ -11,10 +11,12 @@ type Pass struct {
 var Passes = [...]Pass{
 	{"unreachable", removeUnreachable}, // first: the others expect every block to be complete
 	{"phis", removeTrivialPhis},
+	{"floats", loadFloats},
 	{"simplify", simplify},
 	{"deadcode", removeDeadCode},   // after simplify, which leaves copies and unused values
 	{"ranges", narrowRanges},       // needs fused tests and no copies
 	{"divisions", reduceDivisions}, // after ranges, which makes many of them unsigned
+	{"selects", formSelects},       // after ranges has made checked ops pure
 	{"fuse", fuseBlocks},           // after ranges has removed branches
 	{"simplify", simplify},
 	{"deadcode", removeDeadCode},

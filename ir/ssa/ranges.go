@@ -199,7 +199,37 @@ func (r *ranger) evaluate(v *Value) interval {
 		result, _ := corners(v.Op, x, y)
 		return result
 	}
+	switch {
+	case withoutSign(v) != nil:
+		return interval{0, max(x.hi, ^x.lo)}
+	case v.Op == Sub && v.Args[1].Op == Mul:
+		if product := v.Args[1]; isFloorQuotient(product.Args[0], v.Args[0], product.Args[1]) {
+			if divisor := r.of(product.Args[1]); divisor.lo > 0 {
+				return interval{0, divisor.hi - 1}
+			}
+		}
+	}
 	return bound(v.Op, x, y)
+}
+
+// withoutSign returns x if v is x ^ x>>63, which is x or ^x, whichever is not negative.
+func withoutSign(v *Value) *Value {
+	if v.Op == Xor {
+		if sign := v.Args[1]; sign.Op == Sar && sign.Args[0] == v.Args[0] && sign.Args[1].IsConst() && sign.Args[1].Bits == 63 {
+			return v.Args[0]
+		}
+	}
+	return nil
+}
+
+// isFloorQuotient reports whether q is x / y rounded down, for a positive y, in the
+// form ((x ^ sign) / y) ^ sign.
+func isFloorQuotient(q, x, y *Value) bool {
+	if q.Op != Xor || q.Args[0].Op != Div {
+		return false
+	}
+	dividend, divisor := q.Args[0].Args[0], q.Args[0].Args[1]
+	return divisor == y && withoutSign(dividend) == x && dividend.Args[1] == q.Args[1]
 }
 
 // arm bounds one choice of a Select, given the condition under which it is chosen.
@@ -234,7 +264,7 @@ func (r *ranger) findShortcut(v *Value, info *ranged) {
 		if y.isSingle() && y.hi&(y.hi+1) == 0 && x.within(interval{0, y.hi}) {
 			info.same = left
 		}
-	case Add, Sub:
+	case Add, Sub, Or, Xor:
 		if y == (interval{}) {
 			info.same = left
 		}

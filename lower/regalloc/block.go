@@ -209,7 +209,7 @@ func (a *Allocator) chooseResult(in *mir.Inst) mir.Reg {
 	}
 	swaps := in.Op.Is(ssa.Commutative) || in.Op == ssa.Select
 	switch {
-	case free.Has(r):
+	case free.Has(r) && (in.Site == nil || !in.Site.Reads(r) || !free.Has(first)):
 	case free.Has(first):
 		r = first
 	case free.Has(second) && swaps:

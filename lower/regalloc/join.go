@@ -123,7 +123,8 @@ func (a *Allocator) wantsRegister(c candidate, b *mir.Block, inSlot bool, counte
 }
 
 // shortlist drops candidates until the rest fit in the registers, and until a
-// loop has room for its own values.
+// loop has room for its own values. What does not change in it can then be read
+// from its slot, where instructions take such operands.
 func (a *Allocator) shortlist(wanted []candidate, excess [2]int) []candidate {
 	over := [2]int{-a.file(ssa.Int).Len(), -a.file(ssa.Float).Len()}
 	for _, c := range wanted {
@@ -143,7 +144,7 @@ func (a *Allocator) shortlist(wanted []candidate, excess [2]int) []candidate {
 	slices.SortStableFunc(wanted, func(x, y candidate) int { return cmp.Compare(rank(y), rank(x)) })
 	return slices.DeleteFunc(wanted, func(c candidate) bool {
 		i := fileIndex(a.f.Types[c.value])
-		if over[i] <= 0 && (excess[i] <= 0 || c.distance < far) {
+		if over[i] <= 0 && (excess[i] <= 0 || c.distance < far && (c.phi || !a.f.Target.TwoAddress)) {
 			return false
 		}
 		over[i]--

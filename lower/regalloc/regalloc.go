@@ -165,9 +165,9 @@ func (a *Allocator) findHints() {
 			}
 		}
 		for i := range b.Insts {
-			if site := b.Insts[i].Site; site != nil {
+			if site := b.Insts[i].Site; site != nil && !b.Cold {
 				for arg, r := range a.f.ArgumentRegs(site) {
-					if arg.Kind == mir.Virtual && a.values[arg.N].block == b.ID {
+					if arg.Kind == mir.Virtual && (a.values[arg.N].block == b.ID || b.Insts[i].Op == ssa.Return) {
 						a.values[arg.N].home = r
 					}
 				}
@@ -291,7 +291,9 @@ func (a *Allocator) take(from mir.RegSet, preferred mir.Reg) mir.Reg {
 func (a *Allocator) victim(from mir.RegSet) mir.Reg {
 	best, bestScore := mir.NoReg, int64(-1)
 	for r := range from.All {
-		score := int64(a.values[a.holder[r]].next - a.position)
+		// Even if only states need it, a value that dies soon is not worth a store.
+		v := &a.values[a.holder[r]]
+		score := int64(min(v.next, v.last) - a.position)
 		if a.saved.Has(r) {
 			score = 2*score + 1 // it costs a load, and no store
 		}
