@@ -19,6 +19,7 @@ import (
 	"github.com/krait/krait/internal/modules/contextvars"
 	"github.com/krait/krait/internal/modules/csv"
 	"github.com/krait/krait/internal/modules/datetime"
+	"github.com/krait/krait/internal/modules/faulthandler"
 	"github.com/krait/krait/internal/modules/formatter"
 	"github.com/krait/krait/internal/modules/functools"
 	"github.com/krait/krait/internal/modules/gc"
@@ -112,6 +113,7 @@ var Table = []Entry{
 	{"binascii", binascii.Init},
 	{"builtins", builtins.Init},
 	{"cmath", cmath.Init},
+	{"faulthandler", faulthandler.Init},
 	{"gc", gc.Init},
 	{"itertools", itertools.Init},
 	{"marshal", marshalmod.Init},

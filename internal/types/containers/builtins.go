@@ -1,6 +1,11 @@
 package containers
 
-import "github.com/krait/krait/internal/object"
+import (
+	"math"
+
+	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/stablesort"
+)
 
 // Builtins returns the built-in functions that work on containers and iterators.
 func Builtins() []*object.Spec {
@@ -43,6 +48,14 @@ func anyItem(t *object.Thread, iterable object.Value, test func(object.Value) (b
 }
 
 func anyWithTruth(t *object.Thread, iterable object.Value, wanted bool) (bool, error) {
+	if iterable.Exact() == object.KindList {
+		for l, i := iterable.List(), 0; i < l.Len(); i++ {
+			if truth, err := t.Truth(l.At(i)); truth == wanted || err != nil {
+				return err == nil, err
+			}
+		}
+		return false, nil
+	}
 	it, err := t.Iter(iterable)
 	for truth := !wanted; err == nil; {
 		var item object.Value
@@ -86,8 +99,8 @@ func next(t *object.Thread, it, fallback object.Value) (object.Value, error) {
 }
 
 func sorted(t *object.Thread, iterable, key object.Value, descending bool) (object.Value, error) {
-	l := object.NewList()
-	if err := t.Extend(l, iterable); err != nil {
+	l, err := listFrom(t, iterable)
+	if err != nil {
 		return object.Nil, err
 	}
 	defer t.Unpin(t.Pin(l.Value()))
@@ -153,7 +166,30 @@ func extremum(name string, better object.CompareOp) *object.Spec {
 				return args[0], nil
 			}
 		}
+		if kw == nil && len(args) == 1 && args[0].Exact() == object.KindList && args[0].List().Tag() != nil && args[0].List().Len() > 0 {
+			return bareExtremum(args[0].List(), better), nil
+		}
 		return general(t, self, args, kw)
 	}
 	return spec
+}
+
+// bareExtremum returns the first smallest or biggest item of a list that keeps only payloads.
+func bareExtremum(l *object.List, better object.CompareOp) object.Value {
+	var flip uint64
+	if better == object.Gt {
+		flip = math.MaxUint64
+	}
+	floats := l.At(0).Kind() == object.KindFloat
+	best, lowest := 0, uint64(math.MaxUint64)
+	for i, word := range l.Words() {
+		rank := stablesort.IntRank(int64(word))
+		if floats {
+			rank = stablesort.FloatRank(math.Float64frombits(word))
+		}
+		if rank ^= flip; rank < lowest {
+			best, lowest = i, rank
+		}
+	}
+	return l.At(best)
 }

@@ -41,6 +41,18 @@ func init() {
 	typ.Define(defineList)
 }
 
+// listFrom implements list(iterable).
+func listFrom(t *object.Thread, iterable object.Value) (*object.List, error) {
+	switch iterable.Exact() {
+	case object.KindList:
+		return iterable.List().Sub(0, iterable.List().Len()), nil
+	case object.KindTuple:
+		return object.NewList(itemsOf(iterable)...), nil
+	}
+	l := object.NewList()
+	return l, t.Extend(l, iterable)
+}
+
 func initList() object.Func {
 	spec := object.Fn2("list($self, iterable=?, /)", func(t *object.Thread, l *object.List, iterable object.Value) (object.Value, error) {
 		if l.Clear(); iterable.IsNil() {

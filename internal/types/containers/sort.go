@@ -39,7 +39,7 @@ func sortDetached(t *object.Thread, l *object.List, key object.Value, descending
 		return nil
 	}
 	// Reversing before and after keeps equal items in order.
-	items := make([]stablesort.Item, n)
+	items := append(make([]stablesort.Item, 0, 24), make([]stablesort.Item, n)...)
 	for i := range items {
 		if items[i].At = i; descending {
 			items[i].At = n - 1 - i
