@@ -46,6 +46,7 @@ conformance: build
 	$(PYTHON) conformance/run.py format --need 98
 	$(PYTHON) conformance/run.py compiler --need 90
 	$(PYTHON) conformance/run.py library --need 93
+	$(PYTHON) conformance/run.py tooling --need 88
 
 # A few quick modules that pass in full.
 conformance-slice: build
