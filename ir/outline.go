@@ -57,8 +57,8 @@ func (p *Program) Outline(t *object.Thread) []Source {
 			started = true
 		case bytecode.EndFor, bytecode.EndSend, bytecode.EndAsyncFor:
 		default:
-			if started && s.Line >= 0 {
-				s.StartsLine, current = s.Line != current || at.label, s.Line
+			if started {
+				s.StartsLine, current = s.Line >= 0 && (s.Line != current || at.label), s.Line
 			}
 		}
 	}
