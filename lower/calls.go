@@ -115,7 +115,8 @@ func (b *builder) callValue(callee val, args []val) {
 		} else if !b.dead() {
 			b.callConstant(fn, slices.Insert(slices.Clone(args), 0, b.load(method, methodSelf)))
 		}
-	case sample.Kind() == object.KindFunction && (in.Site.Closures):
+	// A closure that has been the only one so far seldom stays so.
+	case sample.Kind() == object.KindFunction && (in.Site.Closures || sample.Function().Closure != nil && sample.Function().Code.Arity == len(args)):
 		if !b.callFunction(b.expectShape(callee, sample.Shape()), sample.Function(), args, in.Keywords(), object.AwaitValue) {
 			b.callAnything()
 		}

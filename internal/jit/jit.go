@@ -25,6 +25,7 @@ type JIT struct {
 	stats       Stats
 	unavailable error
 	compiler    codegen.Compiler
+	background  background
 	units       map[*ir.Program][]*unit
 	resumer     ir.Instr
 	recorder    *recorder // nil unless a report is wanted
@@ -48,7 +49,7 @@ func Attach(e *object.Engine, o Options) *JIT {
 
 // Stats returns the counts so far.
 func (j *JIT) Stats() Stats {
-	j.stats.CodeBytes = j.compiler.Memory.Used()
+	j.stats.CodeBytes = j.codeBytes()
 	return j.stats
 }
 

@@ -18,6 +18,8 @@ import (
 const (
 	hotPasses = 1000
 	hotExits  = 200
+	// A pass runs only a small part of a large function, but all of it is compiled.
+	largeProgram = 150
 
 	// After so many discarded compilations a program is compiled more cautiously, or no more.
 	thoroughAfter = 8
@@ -45,7 +47,7 @@ func (j *JIT) cool(p *ir.Program, entry *object.EntryPoint) {
 	case j.options.Mode == Always:
 		entry.Heat = -1
 	default:
-		entry.Heat = -int32(j.threshold(hotPasses))
+		entry.Heat = -int32(j.threshold(hotPasses * max(1, len(p.Instrs)/largeProgram)))
 	}
 }
 
@@ -109,26 +111,37 @@ func (j *JIT) Hot(t *object.Thread, f *object.Frame, entry *object.EntryPoint) (
 	return &u.enter, f
 }
 
+// compile returns the unit for an entry point, or nil if there is none, or none yet.
 func (j *JIT) compile(t *object.Thread, p *ir.Program, entry *object.EntryPoint) *unit {
 	if j.cool(p, entry); entry.Heat == never || j.engine.Traced() {
 		return nil
 	}
-	if j.compiler.Memory.Used() > maxCodeBytes {
+	if j.codeBytes() > maxCodeBytes {
 		j.discardAll()
 	}
-	generate := j.generate
-	if j.recorder != nil {
-		generate = j.generateRecorded
+	var c *compilation
+	switch {
+	case j.recorder != nil:
+		c = new(compilation)
+		c.lowered, c.code, c.err = j.generateRecorded(t, p, entry, j.outputFor(p))
+	case j.options.Mode == Auto && j.options.Stress == Stress{} && j.options.Dump == Dump{}:
+		c = j.generateAside(t, p, entry)
+	default:
+		c = new(compilation)
+		c.lowered, c.code, c.err = j.generate(t, p, entry, j.outputFor(p))
 	}
-	lowered, code, err := generate(t, p, entry, j.outputFor(p))
-	if err != nil {
-		if entry.Heat = never; !errors.Is(err, lower.ErrTooLarge) {
-			j.fault(p, err)
+	switch {
+	case c == nil:
+		entry.Heat = -passesBetweenLooks
+		return nil
+	case c.err != nil:
+		if entry.Heat = never; !errors.Is(c.err, lower.ErrTooLarge) {
+			j.fault(p, c.err)
 		}
 		return nil
 	}
 	j.stats.Compiled++
-	return j.install(p, entry, lowered, code)
+	return j.install(p, entry, c.lowered, c.code)
 }
 
 // output is what a compilation gives besides its code.
@@ -148,25 +161,29 @@ func (j *JIT) outputFor(p *ir.Program) (o output) {
 	return o
 }
 
-func (j *JIT) generate(t *object.Thread, p *ir.Program, entry *object.EntryPoint, out output) (lowered *lower.Unit, code *codegen.Code, err error) {
+func (j *JIT) generate(t *object.Thread, p *ir.Program, entry *object.EntryPoint, out output) (*lower.Unit, *codegen.Code, error) {
+	lowered, err := j.lower(t, p, entry, out.lowering)
+	if err != nil {
+		return nil, nil, err
+	}
+	out.backend.Verify, out.backend.Starve = j.options.Stress.Verify, j.options.Stress.Starve
+	code, err := j.compiler.Compile(lowered.Func, out.backend)
+	return lowered, code, err
+}
+
+func (j *JIT) lower(t *object.Thread, p *ir.Program, entry *object.EntryPoint, lowering lower.Options) (lowered *lower.Unit, err error) {
 	defer func() {
 		if r := recover(); r != nil {
 			err = fmt.Errorf("%v\n%s", r, debug.Stack())
 		}
 	}()
-	stress, lowering, o := j.options.Stress, out.lowering, out.backend
 	if p.Compilations >= timidAfter {
 		lowering.Caution = lower.Timid
 	} else if p.Compilations >= thoroughAfter || j.options.Mode == Always {
 		lowering.Caution = lower.Thorough
 	}
-	if stress.FailGuards != 0 {
+	if stress := j.options.Stress; stress.FailGuards != 0 {
 		lowering.FailGuards = rand.New(rand.NewPCG(stress.FailGuards, uint64(j.stats.Compiled)))
 	}
-	if lowered, err = lower.Build(t, p, entry, lowering); err != nil {
-		return nil, nil, err
-	}
-	o.Verify, o.Starve = stress.Verify, stress.Starve
-	code, err = j.compiler.Compile(lowered.Func, o)
-	return lowered, code, err
+	return lower.Build(t, p, entry, lowering)
 }

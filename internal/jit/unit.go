@@ -92,6 +92,7 @@ func (u *unit) discard() {
 }
 
 func (j *JIT) discardAll() {
+	j.background.abandon()
 	j.settle(func(*object.Frame) bool { return true })
 	for _, units := range j.units {
 		for _, u := range slices.Clone(units) {
