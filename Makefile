@@ -15,6 +15,7 @@ PYTHON ?= $(firstword $(KRAIT_ORACLE) $(wildcard $(HOME)/.pyenv/versions/3.13.0/
 # Without cgo the executable is static, and starts sooner.
 build:
 	CGO_ENABLED=0 go build -o bin/krait ./cmd/krait
+	CGO_ENABLED=0 go build -o bin/krait-bench ./cmd/krait-bench
 	GOOS=linux GOARCH=arm64 go build -o bin/krait-arm64 ./cmd/krait
 
 # An archive with a krait that has the standard library inside.

@@ -3,6 +3,7 @@ package sys
 import (
 	"cmp"
 	"math"
+	"runtime"
 	"sync"
 	"time"
 
@@ -25,6 +26,7 @@ var functions = sync.OnceValue(func() []*object.Spec {
 		reading("getfilesystemencodeerrors", func(*object.Thread) object.Value { return object.String("surrogateescape") }),
 		reading("is_finalizing", func(t *object.Thread) object.Value { return object.Bool(t.Finalizing()) }),
 		reading("_is_gil_enabled", func(*object.Thread) object.Value { return object.True }),
+		reading("_allocations", allocations),
 		reading("_get_cpu_count_config", cpuCount),
 		reading("_clear_type_cache", dropCaches), reading("_clear_internal_caches", dropCaches),
 		reading("getrecursionlimit", func(t *object.Thread) object.Value { return object.Int(t.Engine.RecursionLimit()) }),
@@ -222,4 +224,11 @@ func addAuditHook(t *object.Thread, hook object.Value) (object.Value, error) {
 		return object.Nil, err
 	}
 	return object.None, nil
+}
+
+// allocations counts all that the process has ever allocated on Go's heap, for krait-bench.
+func allocations(*object.Thread) object.Value {
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	return object.Uint(stats.Mallocs)
 }
