@@ -54,6 +54,13 @@ func getItem(in *instr, f *frame, t *thread) (*instr, *frame) {
 	return observe(in, f, t)
 }
 
+func tryItem(in *instr, f *frame, t *thread) (*instr, *frame) {
+	if in.Load(f, in.A).Exact() == object.KindDict {
+		return observe(in, f, t)
+	}
+	return getItem(in, f, t)
+}
+
 func setItem(in *instr, f *frame, t *thread) (*instr, *frame) {
 	container, key, v := in.Load(f, in.A), in.Load(f, in.B), in.Load(f, in.C)
 	switch container.Exact() {

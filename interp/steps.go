@@ -62,6 +62,8 @@ func stepFor(in *instr) ir.Step {
 		return operatorStep(object.BinaryOp(in.Mode))
 	case ir.GetItem:
 		return getItem
+	case ir.TryItem:
+		return tryItem
 	case ir.SetItem:
 		return setItem
 	case ir.Unpack:

@@ -36,6 +36,7 @@ const (
 	Unary   // Mode is an object.UnaryOp
 	Compare // Mode is an object.CompareOp
 	GetItem
+	TryItem // a GetItem that jumps if a dict lacks the key and the global Name is KeyError
 	SetItem
 	DelItem
 	GetSlice
@@ -220,6 +221,7 @@ var table = [NumOps]Info{
 		return t.Compare(a, b, object.CompareOp(in.Mode))
 	}),
 	GetItem:  row("GetItem", 0, func(t *thread, _ *Instr, a, b, _ value) (value, error) { return t.GetItem(a, b) }),
+	TryItem:  row("TryItem", Iterates|OwnFrame, evalTryItem),
 	SetItem:  row("SetItem", 0, func(t *thread, _ *Instr, a, b, c value) (value, error) { return effect(t.SetItem(a, b, c)) }),
 	DelItem:  row("DelItem", 0, func(t *thread, _ *Instr, a, b, _ value) (value, error) { return effect(t.DelItem(a, b)) }),
 	GetSlice: row("GetSlice", 0, func(t *thread, _ *Instr, a, b, c value) (value, error) { return ops.GetSlice(t, a, b, c) }),

@@ -31,6 +31,9 @@ var intrinsics = map[int]Op{
 }
 
 func (tr *translator) translate(in bytecode.Instruction) {
+	if in.Op == bytecode.BinarySubscr && tr.tryItem() {
+		return
+	}
 	if s := simple[in.Op]; s.op != Move {
 		tr.apply(s.op, int(s.operands)).Mode = s.mode
 		return

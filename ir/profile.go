@@ -116,7 +116,7 @@ func (in *Instr) MethodName() *object.Str {
 		return nameNext
 	case Call: // of a built-in, whose first argument's shapes are worth knowing
 		return nameClass
-	case GetItem:
+	case GetItem, TryItem:
 		return nameGetItem
 	case SetItem:
 		return nameSetItem

@@ -68,11 +68,15 @@ type translator struct {
 	spare      Operand // takes unwanted results, and breaks cycles of moves
 	lists      []Operand
 	jumps      []jump
+	hops       []hop
 	strFormat  Operand // the constant str.format, or zero until it is needed
 }
 
 // jump is a Target to be filled in.
 type jump struct{ from, toSource int32 }
+
+// hop is a jump within the translation of one bytecode instruction.
+type hop struct{ from, to int32 }
 
 func (tr *translator) translateAll(observe func(*translator)) {
 	falls := true
@@ -131,6 +135,9 @@ func (tr *translator) link() {
 			loops[from.Target] = tr.withEntry(from).Site
 		}
 		from.Site = loops[from.Target]
+	}
+	for _, h := range tr.hops {
+		p.Instrs[h.from].Target = &p.Instrs[h.to]
 	}
 	p.Handlers = make([]Handler, len(tr.handlers))
 	for i, h := range tr.handlers {

@@ -249,7 +249,8 @@ func (b *builder) binding() *object.Binding {
 	return p.Code.Globals.Binding(b.in.Name)
 }
 
-func (b *builder) lowerLoadGlobal() {
+// visibleBinding returns the binding of the global or built-in that the instruction names, or nil.
+func (b *builder) visibleBinding() *object.Binding {
 	binding := b.binding()
 	if binding != nil && binding.Slot.IsNil() && !binding.Mutable {
 		if builtin := b.act.program.Code.Builtins.Binding(b.in.Name); !builtin.Slot.IsNil() {
@@ -258,10 +259,17 @@ func (b *builder) lowerLoadGlobal() {
 		}
 	}
 	if binding == nil || binding.Slot.IsNil() {
-		b.general()
-		return
+		return nil
 	}
-	b.give(b.global(binding))
+	return binding
+}
+
+func (b *builder) lowerLoadGlobal() {
+	if binding := b.visibleBinding(); binding != nil {
+		b.give(b.global(binding))
+	} else {
+		b.general()
+	}
 }
 
 func (b *builder) lowerStoreGlobal() {

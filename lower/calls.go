@@ -333,7 +333,7 @@ func (b *builder) inlinable(code *object.Code) bool {
 }
 
 // inlinesAway marks the ops that look at their own frame in the interpreter, but not once lowered.
-var inlinesAway = [ir.NumOps]bool{ir.LoadGlobal: true, ir.StoreGlobal: true, ir.LoadClosure: true, ir.MakeFunction: true}
+var inlinesAway = [ir.NumOps]bool{ir.TryItem: true, ir.LoadGlobal: true, ir.StoreGlobal: true, ir.LoadClosure: true, ir.MakeFunction: true}
 
 func (b *builder) inline(fn val, p *ir.Program, params []val, await object.Await) {
 	if b.dead() {

@@ -44,6 +44,11 @@ func (b *builder) entryPart(dict val, position *ssa.Value, offset int32) val {
 func (b *builder) dictItem(dict, key val) {
 	entry := b.search(table{p: dict.p}, key, b.in.Seen[1], b.general)
 	if dict.shape == object.DictType.InstanceShape() {
+		if b.in.Op == ir.TryItem && !b.dead() {
+			if class := b.visibleBinding(); class != nil && b.global(class).tag() == object.KeyError.Value().Head() {
+				b.when(b.present(entry).not(), func() { b.goTo(b.in.Target) })
+			}
+		}
 		b.guardFor(Planned, b.present(entry))
 	} else {
 		b.rarely(b.present(entry).not(), b.general) // for __missing__

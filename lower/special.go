@@ -25,7 +25,7 @@ func (b *builder) special() {
 		switch in.Op {
 		case ir.Unary, ir.ForIter:
 			call(object.AwaitValue, self)
-		case ir.GetItem:
+		case ir.GetItem, ir.TryItem:
 			call(object.AwaitValue, self, b.get(in.B))
 		case ir.SetItem:
 			call(object.AwaitValue, self, b.get(in.B), b.get(in.C))

@@ -315,7 +315,7 @@ func (b *builder) speculate() {
 		b.lowerTruth()
 	case ir.Contains:
 		b.lowerContains()
-	case ir.GetItem:
+	case ir.GetItem, ir.TryItem:
 		b.lowerGetItem()
 	case ir.SetItem:
 		b.lowerSetItem()

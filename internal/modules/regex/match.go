@@ -15,20 +15,35 @@ type match struct {
 	near        landmark
 	lastGroup   int
 	spans       [][2]int // in bytes
-	room        [3][2]int
 }
 
 var matchType = object.NewType[match]("re.Match", object.ObjectType, 0)
 
+// allocMatch returns a match with so many spans, for most patterns in one allocation.
+func allocMatch(spans int) (m *match) {
+	switch {
+	case spans <= 2:
+		both := new(roomyMatch[[2][2]int])
+		m, both.spans = &both.match, both.room[:spans]
+	case spans <= 6:
+		both := new(roomyMatch[[6][2]int])
+		m, both.spans = &both.match, both.room[:spans]
+	default:
+		m = &match{spans: make([][2]int, spans)}
+	}
+	m.Value().SetShape(matchType.InstanceShape())
+	return m
+}
+
+type roomyMatch[Room any] struct {
+	match
+	room Room
+}
+
 func (c *cursor) newMatch(found *sre.Matcher) *match {
 	c.near = landmark{found.Start, c.index(c.near, found.Start)}
-	m := object.New[match](matchType)
+	m := allocMatch(c.pattern.groups + 1)
 	m.subject, m.pattern, m.pos, m.endPos, m.near, m.lastGroup = c.subject, c.pattern, c.pos, c.endPos, c.near, found.LastGroup
-	if n := c.pattern.groups + 1; n <= len(m.room) {
-		m.spans = m.room[:n]
-	} else {
-		m.spans = make([][2]int, n)
-	}
 	for i := range m.spans {
 		m.spans[i][0], m.spans[i][1] = found.Group(i)
 	}
@@ -101,10 +116,20 @@ func (m *match) edge(n, side int) object.Value { return object.Int(m.index(m.nea
 
 func (m *match) span(n int) object.Value { return object.TupleOf(m.edge(n, 0), m.edge(n, 1)) }
 
+// Up to fewGroups, comparing names beats the dict.
+const fewGroups = 8
+
 // number returns the number of the group that key names.
 func (m *match) number(t *object.Thread, key object.Value) (n int, err error) {
 	if i, ok := key.Small(); ok && uint64(i) < uint64(len(m.spans)) {
 		return int(i), nil
+	}
+	if names := m.pattern.names.Items(); key.Exact() == object.KindStr && len(names) == len(m.spans) && len(names) <= fewGroups {
+		for n, name := range names {
+			if name.Exact() == object.KindStr && name.Str().Equal(key.Str()) {
+				return n, nil
+			}
+		}
 	}
 	if key.Type().Index == nil {
 		key, err = m.pattern.byName.Get(t, key)
