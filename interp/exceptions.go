@@ -14,7 +14,7 @@ func Throw(t *thread, err error) (*instr, *frame) {
 	}
 	for {
 		f := t.Current()
-		if f.Code.Program != nil {
+		if f.Code.Program != nil && !t.Halting {
 			if in := Current(f); in.Op == ir.ForIter && object.Matches(e, object.StopIteration) {
 				return in.Target, f // from a __next__ that ran as a frame of this loop
 			}

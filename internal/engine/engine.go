@@ -30,6 +30,8 @@ type Options struct {
 	JIT jit.Options
 	// MaxStrDigits, unless it is nil, replaces the default limit on the digits of an int.
 	MaxStrDigits *int
+	// SizeLimit, unless it is zero, lowers the size in bytes past which a single object is refused.
+	SizeLimit int
 }
 
 // Engine is an interpreter with a module __main__. One goroutine at a time may use it.
@@ -49,6 +51,9 @@ func New(o Options) (*Engine, error) {
 	if o.MaxStrDigits != nil {
 		core.MaxStrDigits = *o.MaxStrDigits
 	}
+	if o.SizeLimit > 0 {
+		core.SizeLimit = min(o.SizeLimit, core.SizeLimit)
+	}
 	core.Warn, core.Unraisable, core.Interrupted = warnings.Warn, sys.Unraisable, signal.Serve
 	core.Mortal, core.Collect = finalize.Mortal, finalize.Collect
 	e := &Engine{JIT: jit.Attach(core, o.JIT), t: t, main: object.NewModule("__main__")}
@@ -58,6 +63,12 @@ func New(o Options) (*Engine, error) {
 	}
 	return e, nil
 }
+
+// Thread returns the main thread.
+func (e *Engine) Thread() *object.Thread { return e.t }
+
+// Globals returns the namespace of __main__.
+func (e *Engine) Globals() *object.Dict { return e.main.Dict() }
 
 func (e *Engine) start() error {
 	t, core := e.t, e.t.Engine
@@ -124,7 +135,7 @@ func (e *Engine) Decode(source []byte, encoding string) (string, error) {
 func builtinModule(name string) importer.Builtin {
 	for _, entry := range modules.Table {
 		if entry.Name == name {
-			return entry.Init
+			return guarded(name, entry.Init)
 		}
 	}
 	return nil
@@ -146,6 +157,9 @@ func (e *Engine) Close() (flushed bool) {
 	finalize.Exit(t)
 	host.FlushFiles(t)
 	flushed = e.flush(flushed) && flushed
+	if host.ConfigOf(t).Guest != nil {
+		signal.Stop(t)
+	}
 	if len(t.Engine.Threads()) == 1 { // a daemon thread may have frames in native code
 		e.JIT.Close()
 	}

@@ -62,6 +62,8 @@ type Config struct {
 	CPUCount int
 	// Signals lets the engine handle the process's signals.
 	Signals bool
+	// Guest is nil if the engine owns its process.
+	Guest *Guest
 }
 
 // Flags is most of sys.flags.

@@ -30,6 +30,9 @@ func (c *Config) Stat(path string) (fs.FileInfo, error) {
 	if m, name := c.Mounted(path); m != nil {
 		return fs.Stat(m.Files, name)
 	}
+	if !c.may(Files) {
+		return nil, fs.ErrPermission
+	}
 	return os.Stat(path)
 }
 
@@ -37,6 +40,9 @@ func (c *Config) Stat(path string) (fs.FileInfo, error) {
 func (c *Config) ReadFile(path string) ([]byte, error) {
 	if m, name := c.Mounted(path); m != nil {
 		return fs.ReadFile(m.Files, name)
+	}
+	if !c.may(Files) {
+		return nil, fs.ErrPermission
 	}
 	return os.ReadFile(path)
 }

@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"errors"
 	"io/fs"
 	"path/filepath"
 	"slices"
@@ -102,6 +103,9 @@ func findLibrary(config *host.Config) (*stdlib.Library, error) {
 			return nil, err
 		}
 		return stdlib.In(files, config.Stdlib, config.Executable)
+	}
+	if config.Guest != nil && config.Guest.Granted&host.Files == 0 {
+		return nil, errors.New("this engine has no standard library: give it one with krait.WithLibrary")
 	}
 	lib, err := stdlib.Find(config.Stdlib, config.Executable)
 	if err == nil && lib.IsZip {

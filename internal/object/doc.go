@@ -53,7 +53,7 @@
 //   - Any protocol call may run Python code, which may change the container being walked.
 //   - Go code that recurses on a user's data brackets itself with [Thread.Enter] and [Thread.Leave].
 //   - A loop that can run long without running Python code calls [Thread.Poll].
-//   - A size that comes from the user goes through [CheckSize] before it is allocated.
+//   - A size that comes from the user goes through [Thread.CheckSize] before it is allocated.
 //
 // It is part of the engine's insides and is not offered as an API.
 package object

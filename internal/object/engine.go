@@ -15,6 +15,7 @@ type Engine struct {
 	Builtins, Sys *Module
 	Modules       *Dict // the original sys.modules
 	Main          *Thread
+	SizeLimit     int // in bytes, of a single object; at most MaxAllocation
 	MaxStrDigits  int // of an int that is converted from or to decimal text; zero means any number
 	// CheckCodecNames and WarnOfBytes are the checks that -X dev and -b ask of str and bytes.
 	CheckCodecNames, WarnOfBytes bool
@@ -76,6 +77,7 @@ func NewEngine() *Engine {
 	e := &Engine{
 		Builtins: NewModule("builtins"), Sys: NewModule("sys"), Modules: NewDict(),
 		recursionLimit: defaultRecursionLimit,
+		SizeLimit:      MaxAllocation,
 		MaxStrDigits:   DefaultMaxStrDigits,
 		interned:       map[string]*Str{},
 		states:         map[reflect.Type]any{},

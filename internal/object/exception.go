@@ -1,6 +1,9 @@
 package object
 
-import "fmt"
+import (
+	"fmt"
+	"math/bits"
+)
 
 // Exception is an instance of BaseException, and the error that Python code raises.
 type Exception struct {
@@ -178,8 +181,16 @@ func (t *Thread) WithNote(err error, note string) error {
 const MaxAllocation = 1 << 34
 
 // CheckSize refuses to allocate count items of size bytes each if that is past MaxAllocation.
-func CheckSize(count, size int) error {
-	if size > 0 && count > MaxAllocation/size {
+func CheckSize(count, size int) error { return checkSize(count, size, MaxAllocation) }
+
+// CheckSize is the function CheckSize with the engine's own SizeLimit.
+func (t *Thread) CheckSize(count, size int) error { return checkSize(count, size, t.Engine.SizeLimit) }
+
+func checkSize(count, size, limit int) error {
+	if size <= 0 || count <= 0 {
+		return nil
+	}
+	if high, total := bits.Mul64(uint64(count), uint64(size)); high != 0 || total > uint64(limit) {
 		return NewException(MemoryError)
 	}
 	return nil

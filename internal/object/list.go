@@ -304,7 +304,7 @@ func (l *List) extendPlain(v Value) bool {
 		}
 	case KindRange:
 		r := As[Range](v)
-		if r.Start.p != &intTag || r.Stop.p != &intTag || r.Step.p != &intTag || r.Length.p != &intTag || CheckSize(int(r.Length.n), ValueSize) != nil {
+		if r.Start.p != &intTag || r.Stop.p != &intTag || r.Step.p != &intTag || r.Length.p != &intTag {
 			return false
 		}
 		for next, left := r.Start.n, int(r.Length.n); left > 0; next, left = next+r.Step.n, left-1 {

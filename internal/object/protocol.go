@@ -314,8 +314,16 @@ func (t *Thread) Collect(iterable Value) ([]Value, error) {
 // Extend implements list.extend.
 func (t *Thread) Extend(l *List, iterable Value) error {
 	if iterable.Exact() == KindList || iterable == l.Value() {
-		l.Splice(l.length, l.length, As[List](iterable))
-		return nil
+		err := t.CheckSize(l.length+As[List](iterable).length, ValueSize)
+		if err == nil {
+			l.Splice(l.length, l.length, As[List](iterable))
+		}
+		return err
+	}
+	if iterable.Exact() == KindRange {
+		if n, fits := As[Range](iterable).Length.Small(); fits && t.CheckSize(int(n), ValueSize) != nil {
+			return NewException(MemoryError)
+		}
 	}
 	if l.extendPlain(iterable) {
 		return nil
@@ -330,18 +338,16 @@ func (t *Thread) Extend(l *List, iterable Value) error {
 			return err
 		}
 	}
-	if iterable.Exact() == KindRange {
-		if err := CheckSize(expected, ValueSize); err != nil {
-			return err
-		}
-	}
 	defer t.Unpin(t.Pin(l.Value(), it))
 	for first := true; ; first = false {
 		v, err := t.NextPast(it, l, Nil)
 		if v.IsNil() || err != nil {
 			return err
 		}
-		if l.Append(v); first && expected > 1 && !iterable.Type().Is(HeapType) && expected < MaxAllocation/ValueSize {
+		if l.length == l.capacity && t.CheckSize(l.length, ValueSize) != nil {
+			return NewException(MemoryError)
+		}
+		if l.Append(v); first && expected > 1 && !iterable.Type().Is(HeapType) && expected < t.Engine.SizeLimit/ValueSize {
 			l.Reserve(expected - 1)
 		}
 	}

@@ -22,6 +22,9 @@ type Thread struct {
 	turn, alerts chan struct{} // see Lock and Alert
 	last         bool          // see KeepLock
 
+	// Halting is set while the thread is being stopped: exceptions then pass all handlers.
+	Halting bool
+
 	Async   AsyncSettings
 	Tracing Tracing
 	// Variables is the contextvars.Context that is current, or Nil.

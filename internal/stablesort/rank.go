@@ -43,11 +43,13 @@ func StringContinues(rank uint64) bool { return rank&0xff > StringRankBytes }
 
 const (
 	fewItems      = 20 // insertion is quickest for these
+	manyItems     = 1 << 14
 	maxBucketBits = 10
 )
 
-// ByRank sorts items by rank. It needs scratch of the same length, unless they are few.
-func ByRank(items []Item, scratch *[]Item) {
+// ByRank sorts items by rank. It needs scratch of the same length, unless they are few. A
+// long sort calls stop now and then, and leaves the items in any order once that returns true.
+func ByRank(items []Item, scratch *[]Item, stop func() bool) {
 	if len(items) <= fewItems {
 		insert(items)
 		return
@@ -63,11 +65,11 @@ func ByRank(items []Item, scratch *[]Item) {
 		*scratch = make([]Item, len(items))
 	}
 	if sorted < len(items)/2 {
-		distribute(items, *scratch)
+		distribute(items, *scratch, stop)
 		return
 	}
 	// A sorted list that has been added to.
-	distribute(items[sorted:], *scratch)
+	distribute(items[sorted:], *scratch, stop)
 	tail := (*scratch)[:copy(*scratch, items[sorted:])]
 	for i, j := sorted-1, len(tail)-1; j >= 0; {
 		if i >= 0 && items[i].Rank > tail[j].Rank {
@@ -91,7 +93,7 @@ func insert(items []Item) {
 }
 
 // distribute deals the items into buckets that divide their span of ranks evenly, and sorts each.
-func distribute(items, scratch []Item) {
+func distribute(items, scratch []Item, stop func() bool) {
 	lowest, highest := items[0].Rank, items[0].Rank
 	for _, item := range items {
 		lowest, highest = min(lowest, item.Rank), max(highest, item.Rank)
@@ -125,8 +127,11 @@ func distribute(items, scratch []Item) {
 	default:
 		start := uint32(0)
 		for _, end := range ends {
+			if len(items) > manyItems && stop() {
+				return
+			}
 			if bucket := items[start:end]; len(bucket) > fewItems {
-				distribute(bucket, scratch)
+				distribute(bucket, scratch, stop)
 			} else {
 				insert(bucket)
 			}

@@ -29,7 +29,7 @@ func TestSortsAgreeWithTheLibrary(t *testing.T) {
 		}
 		want, ranked, shuffled := slices.Clone(items), slices.Clone(items), slices.Clone(items)
 		slices.SortStableFunc(want, byRank)
-		ByRank(ranked, new([]Item))
+		ByRank(ranked, new([]Item), func() bool { return false })
 		ByLess(items, func(a, b int) bool { return ranks[a] < ranks[b] })
 		if !slices.Equal(ranked, want) || !slices.Equal(items, want) {
 			t.Fatalf("round %d: %d items are out of order", round, len(items))

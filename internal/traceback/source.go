@@ -1,10 +1,10 @@
 package traceback
 
 import (
-	"os"
 	"strings"
 
 	"github.com/krait/krait/frontend/token"
+	"github.com/krait/krait/internal/host"
 	"github.com/krait/krait/internal/object"
 )
 
@@ -81,10 +81,10 @@ func cachedSource(t *object.Thread, filename string) (string, bool) {
 
 func fileSource(t *object.Thread, filename string) (string, bool) {
 	// Reading a pipe or a device again could block or never end.
-	if info, err := os.Stat(filename); err != nil || !info.Mode().IsRegular() {
+	if info, err := host.ConfigOf(t).Stat(filename); err != nil || !info.Mode().IsRegular() {
 		return "", false
 	}
-	data, err := os.ReadFile(filename)
+	data, err := host.ConfigOf(t).ReadFile(filename)
 	if err != nil {
 		return "", false
 	}

@@ -365,9 +365,9 @@ func concatInPlace(t *object.Thread, self, other object.Value) (object.Value, er
 	return self, err
 }
 
-func repeat(_ *object.Thread, self object.Value, count int) (object.Value, error) {
+func repeat(t *object.Thread, self object.Value, count int) (object.Value, error) {
 	a := of(self)
-	if err := object.CheckSize(count, len(a.data)); err != nil {
+	if err := t.CheckSize(count, len(a.data)); err != nil {
 		return object.Nil, err
 	}
 	return makeArray(arrayType, a.itemType, bytes.Repeat(a.data, max(count, 0))).Value(), nil

@@ -168,7 +168,7 @@ func fromFile(t *object.Thread, a *array, file object.Value, n int) (object.Valu
 	if n < 0 {
 		return object.Nil, object.ValueError.Exception("negative count")
 	}
-	if err := object.CheckSize(n, a.size); err != nil {
+	if err := t.CheckSize(n, a.size); err != nil {
 		return object.Nil, err
 	}
 	data, err := t.CallMethod(file, t.Intern("read"), object.Int(n*a.size))

@@ -204,7 +204,7 @@ func copyDeque(t *object.Thread, d *deque) (object.Value, error) {
 	return c, err
 }
 
-func repeatDeque(_ *object.Thread, self object.Value, times int) (object.Value, error) {
+func repeatDeque(t *object.Thread, self object.Value, times int) (object.Value, error) {
 	d := object.As[deque](self)
 	items := d.snapshot().Items()
 	if times <= 0 || len(items) == 0 {
@@ -214,7 +214,7 @@ func repeatDeque(_ *object.Thread, self object.Value, times int) (object.Value, 
 	if d.maxLen >= 0 {
 		times = min(times, d.maxLen/len(items)+1)
 	}
-	if err := object.CheckSize(times, 2*len(items)*object.ValueSize); err != nil {
+	if err := t.CheckSize(times, 2*len(items)*object.ValueSize); err != nil {
 		return object.Nil, err
 	}
 	for range times - 1 {

@@ -289,7 +289,7 @@ func rawRead(t *object.Thread, self object.Value, size int) (object.Value, error
 	if size < 0 {
 		return t.CallMethod(self, nameReadAll)
 	}
-	if err := object.CheckSize(size, 1); err != nil {
+	if err := t.CheckSize(size, 1); err != nil {
 		return object.Nil, err
 	}
 	room := object.NewByteArray(make([]byte, size))

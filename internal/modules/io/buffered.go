@@ -51,7 +51,7 @@ func declareBuffered(typ *object.Type, abilities ...*object.Str) {
 				return object.Nil, err
 			}
 		}
-		return none(b.attach(raw, size))
+		return none(b.attach(t, raw, size))
 	}).Call
 	if typ != writerType {
 		typ.Next = bufferedNext
@@ -127,11 +127,11 @@ func rawOf(self object.Value) (object.Value, error) {
 	return b.raw, b.checkAttached()
 }
 
-func (b *buffered) attach(raw object.Value, size int) error {
+func (b *buffered) attach(t *object.Thread, raw object.Value, size int) error {
 	if size <= 0 {
 		return object.ValueError.Exception("buffer size must be strictly positive")
 	}
-	if err := object.CheckSize(size, 1); err != nil {
+	if err := t.CheckSize(size, 1); err != nil {
 		return err
 	}
 	b.raw, b.size, b.position, b.in, b.used, b.out = raw, size, -1, nil, 0, nil

@@ -148,7 +148,7 @@ func bufferedRead(t *object.Thread, b *buffered, limit object.Value) (object.Val
 	if size < 0 {
 		return b.readAll(t)
 	}
-	if err := object.CheckSize(size, 1); err != nil {
+	if err := t.CheckSize(size, 1); err != nil {
 		return object.Nil, err
 	}
 	room := make([]byte, size)
@@ -199,7 +199,7 @@ func bufferedRead1(t *object.Thread, b *buffered, size int) (object.Value, error
 	if have := len(b.unread()); have > 0 || size == 0 {
 		return b.take(min(have, size)), nil
 	}
-	if err := either(object.CheckSize(size, 1), b.settle(t)); err != nil {
+	if err := either(t.CheckSize(size, 1), b.settle(t)); err != nil {
 		return object.Nil, err
 	}
 	room := make([]byte, size)

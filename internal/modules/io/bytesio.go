@@ -208,7 +208,7 @@ func bytesIOWrite(t *object.Thread, b *bytesIO, source object.Value) (object.Val
 	if b.position > math.MaxInt-len(data) {
 		return object.Nil, object.OverflowError.Exception("new buffer size too large")
 	}
-	if err := object.CheckSize(b.position+len(data), 1); err != nil {
+	if err := t.CheckSize(b.position+len(data), 1); err != nil {
 		return object.Nil, err
 	}
 	b.own()

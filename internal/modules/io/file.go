@@ -165,8 +165,16 @@ func initFile(t *object.Thread, f *file, name object.Value, mode string, closeFD
 	if err := host.Audit(t, "open", name, object.String(mode), object.Int(flags)); err != nil {
 		return object.Nil, err
 	}
-	host.FlushFiles(t)
 	opened := fd < 0
+	if mount, inner := host.ConfigOf(t).Mounted(path); !opened {
+		err = host.Require(t, host.Descriptors, name)
+	} else if mount == nil || inner == "." || f.writable {
+		err = host.Require(t, host.Files, name)
+	}
+	if err != nil {
+		return object.Nil, err
+	}
+	host.FlushFiles(t)
 	if opened && !closeFD {
 		return object.Nil, object.ValueError.Exception("Cannot use closefd=False with file name")
 	}
@@ -328,7 +336,7 @@ func bytesOrNone(room []byte, n int, err error) (object.Value, error) {
 func fileRead(t *object.Thread, f *file, limit object.Value) (object.Value, error) {
 	size, err := sizeOrAll(t, limit)
 	if err == nil {
-		err = object.CheckSize(size, 1)
+		err = t.CheckSize(size, 1)
 	}
 	if err != nil {
 		return object.Nil, err
@@ -350,7 +358,7 @@ func fileReadAll(t *object.Thread, f *file) (object.Value, error) {
 	}
 	for all := []byte(nil); ; expected = max(len(all)/2, defaultBufferSize) {
 		if len(all) == cap(all) {
-			if err := object.CheckSize(len(all)+expected, 1); err != nil {
+			if err := t.CheckSize(len(all)+expected, 1); err != nil {
 				return object.Nil, err
 			}
 			all = slices.Grow(all, expected)

@@ -101,7 +101,7 @@ func addBuffer(t *object.Thread, raw *file, size int) (object.Value, error) {
 		typ = readerType
 	}
 	b := create[buffered](t, typ)
-	return b.Value(), b.attach(raw.Value(), size)
+	return b.Value(), b.attach(t, raw.Value(), size)
 }
 
 func addText(t *object.Thread, buffer object.Value, mode string, encoding, errors, newline *object.Str, lineBuffering, writeThrough bool) (object.Value, error) {

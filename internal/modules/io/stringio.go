@@ -158,7 +158,7 @@ func stringIONext(t *object.Thread, self object.Value) (object.Value, error) {
 	return s.read(-1, true).Value(), nil
 }
 
-func stringIOWrite(_ *object.Thread, s *stringIO, v object.Value) (object.Value, error) {
+func stringIOWrite(t *object.Thread, s *stringIO, v object.Value) (object.Value, error) {
 	given := v.Str()
 	if given == nil {
 		return object.Nil, object.TypeError.Errorf("string argument expected, got '%s'", v.TypeName())
@@ -174,7 +174,7 @@ func stringIOWrite(_ *object.Thread, s *stringIO, v object.Value) (object.Value,
 	if s.position > math.MaxInt-count {
 		return object.Nil, object.OverflowError.Exception("new buffer size too large")
 	}
-	if err := object.CheckSize(s.position+len(text), 1); err != nil {
+	if err := t.CheckSize(s.position+len(text), 1); err != nil {
 		return object.Nil, err
 	}
 	if gap := s.position - s.length; gap >= 0 {

@@ -65,7 +65,7 @@ func newProduct(t *object.Thread, class *object.Type, iterables []object.Value, 
 		return object.Nil, object.ValueError.Exception("repeat argument cannot be negative")
 	case repeat == 0:
 		iterables = nil
-	case object.CheckSize(repeat, len(iterables)*3*object.ValueSize) != nil:
+	case t.CheckSize(repeat, len(iterables)*3*object.ValueSize) != nil:
 		return object.Nil, object.OverflowError.Exception("repeat argument too large")
 	}
 	s := object.New[selection](class)
@@ -99,7 +99,7 @@ func newSelection(t *object.Thread, class *object.Type, iterable object.Value, s
 	if s.size = size; size < 0 {
 		return nil, object.ValueError.Exception("r must be non-negative")
 	}
-	return s, object.CheckSize(size, object.ValueSize)
+	return s, t.CheckSize(size, object.ValueSize)
 }
 
 // startDistinct starts a selection without repeats at the first n indices.

@@ -79,7 +79,7 @@ func tee(t *object.Thread, iterable object.Value, n int) (object.Value, error) {
 	if n < 0 {
 		return object.Nil, object.ValueError.Exception("n must be >= 0")
 	}
-	if err := object.CheckSize(n, 3*object.ValueSize); err != nil || n == 0 {
+	if err := t.CheckSize(n, 3*object.ValueSize); err != nil || n == 0 {
 		return object.Result(object.EmptyTuple, err)
 	}
 	first, err := t.Iter(iterable)

@@ -144,7 +144,7 @@ func (w *writer) value(v object.Value) error {
 		return object.ValueError.Exception("Circular reference detected")
 	} else if err := w.t.Poll(); err != nil {
 		return err
-	} else if err := object.CheckSize(len(w.out), 4); err != nil {
+	} else if err := w.t.CheckSize(len(w.out), 4); err != nil {
 		return err
 	} else if err := w.t.Enter(" while encoding a JSON object"); err != nil {
 		return err

@@ -121,7 +121,7 @@ func falling(t *object.Thread, n object.Value, k int) (object.Value, error) {
 		return t.Binary(object.Pow, n, object.Int(k))
 	}
 	if k > 1000 {
-		if err := number.CheckBits(k, n.Big().BitLen()); err != nil {
+		if err := number.CheckBits(t, k, n.Big().BitLen()); err != nil {
 			return object.Nil, err
 		}
 		if err := t.Poll(); err != nil {

@@ -235,7 +235,7 @@ func locate(t *object.Thread, v object.Value, path []string) (object.Value, erro
 	case found != v:
 		return object.Nil, picklingError.Errorf("Can't pickle %s: it's not the same object as %s.%s", t.Show(v), name.Str(), strings.Join(path, "."))
 	}
-	return name, nil
+	return t.Intern(name.Str().String()).Value(), nil // so that the memo finds it again
 }
 
 // saveGlobal writes v by its name, which is its own if that is Nil.

@@ -120,7 +120,7 @@ func read(t *object.Thread, length int, into func([]byte) (int, error)) (object.
 	if length < 0 {
 		return object.Nil, host.Error(t, unix.EINVAL)
 	}
-	if err := object.CheckSize(length, 1); err != nil {
+	if err := t.CheckSize(length, 1); err != nil {
 		return object.Nil, err
 	}
 	room := make([]byte, length)

@@ -37,7 +37,7 @@ func Init(t *object.Thread, m *object.Module) error {
 	}
 	m.Set("_have_functions", have.Value())
 	environment := object.NewDict()
-	for _, entry := range os.Environ() {
+	for _, entry := range host.Environ(t) {
 		if name, value, ok := strings.Cut(entry, "="); ok {
 			_ = environment.Set(t, object.BytesFromString(name), object.BytesFromString(value)) // bytes always hash
 		}
@@ -106,11 +106,11 @@ func sysconf(t *object.Thread, name string) (object.Value, error) {
 	return object.Nil, object.ValueError.Exception("unrecognized configuration name")
 }
 
-func urandom(_ *object.Thread, size int) (object.Value, error) {
+func urandom(t *object.Thread, size int) (object.Value, error) {
 	if size < 0 {
 		return object.Nil, object.ValueError.Exception("negative argument not allowed")
 	}
-	if err := object.CheckSize(size, 1); err != nil {
+	if err := t.CheckSize(size, 1); err != nil {
 		return object.Nil, err
 	}
 	data := make([]byte, size)
@@ -127,7 +127,7 @@ func putenv(t *object.Thread, name, value object.Value) (object.Value, error) {
 	case value.IsNil() && (key == "" || strings.Contains(key, "=")):
 		return host.Done(t, unix.EINVAL)
 	case value.IsNil():
-		return host.Done(t, syscall.Unsetenv(key))
+		return host.Done(t, host.Unsetenv(t, key))
 	case strings.Contains(key, "="):
 		return object.Nil, object.ValueError.Exception("illegal environment variable name")
 	}
@@ -135,5 +135,5 @@ func putenv(t *object.Thread, name, value object.Value) (object.Value, error) {
 	if err != nil {
 		return object.Nil, err
 	}
-	return host.Done(t, syscall.Setenv(key, text))
+	return host.Done(t, host.Setenv(t, key, text))
 }

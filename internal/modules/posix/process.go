@@ -148,7 +148,7 @@ func system(t *object.Thread, command object.Value) (object.Value, error) {
 		return object.Nil, err
 	}
 	host.FlushFiles(t)
-	pid, err := syscall.ForkExec("/bin/sh", []string{"sh", "-c", text}, &syscall.ProcAttr{Env: os.Environ(), Files: inherited(nil, false)})
+	pid, err := syscall.ForkExec("/bin/sh", []string{"sh", "-c", text}, &syscall.ProcAttr{Env: host.Environ(t), Files: inherited(nil, false)})
 	if err != nil {
 		return object.Int(-1), nil
 	}

@@ -36,7 +36,7 @@ func forkExec(t *object.Thread, _ object.Value, p []object.Value) (object.Value,
 		return object.Nil, object.NotImplementedError.Exception("krait cannot run preexec_fn, as it cannot fork; start_new_session, process_group, user, group and umask do work")
 	}
 	a := arguments{t: t}
-	attr := syscall.ProcAttr{Env: os.Environ(), Sys: a.childSettings(p), Files: a.childFiles(p)}
+	attr := syscall.ProcAttr{Env: host.Environ(t), Sys: a.childSettings(p), Files: a.childFiles(p)}
 	programs, argv := a.strings(p[forkPrograms]), []string(nil)
 	if !p[forkArgs].IsNone() {
 		argv = a.strings(p[forkArgs])

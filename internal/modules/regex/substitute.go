@@ -150,7 +150,7 @@ func substitute(t *object.Thread, p *pattern, replacement, v object.Value, limit
 			out = append(out, literal.text...)
 		}
 		if err == nil {
-			err = object.CheckSize(len(out), 1)
+			err = t.CheckSize(len(out), 1)
 		}
 		if err != nil {
 			return object.Nil, 0, err

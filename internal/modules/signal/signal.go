@@ -64,18 +64,31 @@ func Start(t *object.Thread) {
 	if ignored {
 		s.handlers[syscall.SIGINT] = ignore
 	}
+	guest := host.ConfigOf(t).Guest != nil
 	go func() { // asking takes a new thread, which the script need not wait for
 		if !ignored {
 			signal.Notify(s.arrivals, os.Interrupt)
 		}
 		for _, number := range fatalByDefault {
-			restoreDefault(number)
+			if !guest {
+				restoreDefault(number)
+			}
 		}
 		close(s.listening)
 		for arrival := range s.arrivals {
 			s.note(t, int(arrival.(syscall.Signal)))
 		}
 	}()
+}
+
+// Stop undoes Start, and all that Python code has asked for since.
+func Stop(t *object.Thread) {
+	if s := of(t); s.arrivals != nil {
+		<-s.listening
+		s.timer.set(0, 0)
+		signal.Stop(s.arrivals)
+		close(s.arrivals)
+	}
 }
 
 // note makes a signal pending. Any goroutine may call it.
@@ -230,10 +243,11 @@ func setHandler(t *object.Thread, number int, handler object.Value) (object.Valu
 		return previous, nil
 	}
 	<-s.listening
-	switch handler {
-	case defaultAction:
+	switch {
+	case handler.IsInt() && host.ConfigOf(t).Guest != nil: // what the process does is the host's to choose
+	case handler == defaultAction:
 		restoreDefault(sig)
-	case ignore:
+	case handler == ignore:
 		signal.Ignore(sig)
 	default:
 		signal.Notify(s.arrivals, sig)

@@ -10,6 +10,8 @@ var fatalByDefault []syscall.Signal
 
 type intervalTimer struct{}
 
+func (*intervalTimer) set(_, _ float64) (left, interval float64) { return 0, 0 }
+
 func nameOf(number syscall.Signal) string {
 	return map[syscall.Signal]string{syscall.SIGINT: "SIGINT", syscall.SIGTERM: "SIGTERM"}[number]
 }

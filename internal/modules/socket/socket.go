@@ -121,6 +121,9 @@ func define(d *object.Definition) {
 }
 
 func initSocket(t *object.Thread, s *socket, family, kind, protocol int, fileno object.Value) (object.Value, error) {
+	if err := host.Require(t, host.Network, object.String("socket()")); err != nil {
+		return object.Nil, err
+	}
 	var fd int
 	var err error
 	if fileno.IsNone() {

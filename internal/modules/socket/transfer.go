@@ -45,7 +45,7 @@ func receiving(name string, withSender bool) *object.Spec {
 		if size < 0 {
 			return object.Nil, object.ValueError.Errorf("negative buffersize in %s", name)
 		}
-		if err := object.CheckSize(size, 1); err != nil {
+		if err := t.CheckSize(size, 1); err != nil {
 			return object.Nil, err
 		}
 		room := make([]byte, size)

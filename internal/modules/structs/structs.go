@@ -155,7 +155,7 @@ func pack(t *object.Thread, l *layout, values []object.Value) (object.Value, err
 	if len(values) != l.values {
 		return object.Nil, errorType.Errorf("pack expected %d items for packing (got %d)", l.values, len(values))
 	}
-	if err := object.CheckSize(l.size, 1); err != nil {
+	if err := t.CheckSize(l.size, 1); err != nil {
 		return object.Nil, err
 	}
 	data := make([]byte, l.size)

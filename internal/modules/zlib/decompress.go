@@ -92,8 +92,8 @@ func decodeError(err error) error {
 }
 
 // decode runs the decoder on data and notes what it leaves.
-func (z *decompressor) decode(data string, limit int) (object.Value, error) {
-	out, rest, err := z.decoder.Decode(object.ReadOnly(data), min(limit, object.MaxAllocation))
+func (z *decompressor) decode(t *object.Thread, data string, limit int) (object.Value, error) {
+	out, rest, err := z.decoder.Decode(object.ReadOnly(data), min(limit, t.Engine.SizeLimit))
 	z.unread, z.limited = data[len(data)-len(rest):], len(out) == limit
 	if z.decoder.Done() {
 		z.unread, z.unused = "", z.unused+z.unread
@@ -101,13 +101,13 @@ func (z *decompressor) decode(data string, limit int) (object.Value, error) {
 	switch {
 	case err != nil:
 		return object.Nil, decodeError(err)
-	case len(out) == object.MaxAllocation:
+	case len(out) == t.Engine.SizeLimit:
 		return object.Nil, object.NewException(object.MemoryError)
 	}
 	return object.NewBytes(out), nil
 }
 
-func decompress(_ *object.Thread, data []byte, wbits, bufferSize int) (object.Value, error) {
+func decompress(t *object.Thread, data []byte, wbits, bufferSize int) (object.Value, error) {
 	z := decompressor{decoder: newDecoder(wbits, nil)}
 	switch {
 	case bufferSize < 0:
@@ -115,40 +115,40 @@ func decompress(_ *object.Thread, data []byte, wbits, bufferSize int) (object.Va
 	case z.decoder == nil:
 		return object.Nil, errorType.Exception("Error -2 while preparing to decompress data: inconsistent stream state")
 	}
-	out, err := z.decode(object.View(data), math.MaxInt)
+	out, err := z.decode(t, object.View(data), math.MaxInt)
 	if err == nil && !z.decoder.Done() {
 		return object.Nil, errorType.Exception("Error -5 while decompressing data: incomplete or truncated stream")
 	}
 	return out, err
 }
 
-func decompressMore(_ *object.Thread, z *decompressor, data []byte, limit int) (object.Value, error) {
+func decompressMore(t *object.Thread, z *decompressor, data []byte, limit int) (object.Value, error) {
 	switch {
 	case limit < 0:
 		return object.Nil, object.ValueError.Exception("max_length must be non-negative")
 	case limit == 0:
 		limit = math.MaxInt
 	}
-	return z.decode(string(data), limit)
+	return z.decode(t, string(data), limit)
 }
 
-func flushDecompressor(_ *object.Thread, z *decompressor, length int) (object.Value, error) {
+func flushDecompressor(t *object.Thread, z *decompressor, length int) (object.Value, error) {
 	if length <= 0 {
 		return object.Nil, object.ValueError.Exception("length must be greater than zero")
 	}
-	out, err := z.decode(z.unread, math.MaxInt)
+	out, err := z.decode(t, z.unread, math.MaxInt)
 	if z.closed = z.decoder.Done(); object.Matches(err, errorType) {
 		return object.BytesFromString(""), nil // as in CPython, only decompress reports a bad stream
 	}
 	return out, err
 }
 
-func decompressBuffered(_ *object.Thread, z *decompressor, data []byte, limit int) (object.Value, error) {
+func decompressBuffered(t *object.Thread, z *decompressor, data []byte, limit int) (object.Value, error) {
 	if z.decoder.Done() {
 		return object.Nil, object.EOFError.Exception("End of stream already reached")
 	}
 	if limit < 0 {
 		limit = math.MaxInt
 	}
-	return z.decode(z.unread+string(data), limit)
+	return z.decode(t, z.unread+string(data), limit)
 }

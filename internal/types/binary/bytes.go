@@ -146,7 +146,7 @@ func contentFrom(t *object.Thread, name string, source object.Value, codec, erro
 		case n < 0:
 			return nil, object.ValueError.Errorf("negative count")
 		default:
-			if err := object.CheckSize(n, 1); err != nil {
+			if err := t.CheckSize(n, 1); err != nil {
 				return nil, err
 			}
 			return make([]byte, n), nil
@@ -232,7 +232,7 @@ func addend(t *object.Thread, self, other object.Value) ([]byte, error) {
 	if err != nil {
 		return nil, object.TypeError.Errorf("can't concat %s to %s", other.TypeName(), self.TypeName())
 	}
-	return tail, object.CheckSize(stringlike.Length(self)+len(tail), 1)
+	return tail, t.CheckSize(stringlike.Length(self)+len(tail), 1)
 }
 
 func concat(t *object.Thread, self, other object.Value) (object.Value, error) {

@@ -28,11 +28,11 @@ func init() {
 	typ.InPlaceConcat = func(t *object.Thread, self, other object.Value) (object.Value, error) {
 		return object.Result(self.List(), t.Extend(self.List(), other))
 	}
-	typ.Repeat = func(_ *object.Thread, self object.Value, n int) (object.Value, error) {
-		return object.Result(repeatList(self.List(), n))
+	typ.Repeat = func(t *object.Thread, self object.Value, n int) (object.Value, error) {
+		return object.Result(repeatList(t, self.List(), n))
 	}
-	typ.InPlaceRepeat = func(_ *object.Thread, self object.Value, n int) (object.Value, error) {
-		repeated, err := repeatList(self.List(), n)
+	typ.InPlaceRepeat = func(t *object.Thread, self object.Value, n int) (object.Value, error) {
+		repeated, err := repeatList(t, self.List(), n)
 		if err == nil {
 			self.List().Swap(repeated)
 		}
@@ -209,7 +209,7 @@ func compareLists(t *object.Thread, self, other object.Value, op object.CompareO
 	return object.Bool(op.Holds(a.Len() - b.Len())), nil
 }
 
-func concatLists(_ *object.Thread, self, other object.Value) (object.Value, error) {
+func concatLists(t *object.Thread, self, other object.Value) (object.Value, error) {
 	a, b := self.List(), other.List()
 	switch {
 	case b == nil:
@@ -220,7 +220,7 @@ func concatLists(_ *object.Thread, self, other object.Value) (object.Value, erro
 		return a.Sub(0, a.Len()).Value(), nil
 	}
 	n := a.Len() + b.Len()
-	if err := object.CheckSize(n, object.ValueSize); err != nil {
+	if err := t.CheckSize(n, object.ValueSize); err != nil {
 		return object.Nil, err
 	}
 	if a.Tag() != nil && a.Tag() == b.Tag() {
@@ -233,11 +233,11 @@ func concatLists(_ *object.Thread, self, other object.Value) (object.Value, erro
 	return sum.Value(), nil
 }
 
-func repeatList(l *object.List, times int) (*object.List, error) {
+func repeatList(t *object.Thread, l *object.List, times int) (*object.List, error) {
 	if times <= 0 || l.Len() == 0 {
 		return object.NewList(), nil
 	}
-	if err := object.CheckSize(times, l.Len()*itemSize(l)); err != nil {
+	if err := t.CheckSize(times, l.Len()*itemSize(l)); err != nil {
 		return nil, err
 	}
 	repeated := object.MakeList(l.Tag(), times*l.Len())

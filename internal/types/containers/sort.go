@@ -29,8 +29,11 @@ func sortDetached(t *object.Thread, l *object.List, key object.Value, descending
 		s.keys = object.MakeList(nil, n)
 		t.Pin(s.keys.Value())
 		for i, keys := 0, s.keys.Values(); i < n; i++ {
-			var err error
-			if keys[i], err = t.Call(key, l.At(i)); err != nil {
+			err := t.Poll()
+			if err == nil {
+				keys[i], err = t.Call(key, l.At(i))
+			}
+			if err != nil {
 				return err
 			}
 		}
@@ -45,7 +48,9 @@ func sortDetached(t *object.Thread, l *object.List, key object.Value, descending
 			items[i].At = n - 1 - i
 		}
 	}
-	s.sort(items, wholeKey)
+	if s.sort(items, wholeKey); t.Halting {
+		return s.err
+	}
 	if l.Tag() != nil {
 		words := l.Words()
 		for i := range items {
@@ -105,8 +110,8 @@ func (s *sorter) sort(items []stablesort.Item, column int) {
 	case kind == object.KindStr:
 		s.sortText(items, column, 0)
 	case kind == object.KindInt || kind == object.KindFloat:
-		stablesort.ByRank(items, &s.scratch)
-		for column != wholeKey && len(items) > 0 {
+		stablesort.ByRank(items, &s.scratch, s.stopped)
+		for column != wholeKey && len(items) > 0 && !s.stopped() {
 			var tied []stablesort.Item
 			if tied, items = cutTies(items); len(tied) > 1 {
 				s.sort(tied, column+1)
@@ -154,8 +159,8 @@ func (s *sorter) sortText(items []stablesort.Item, column, offset int) {
 	for i := range items {
 		items[i].Rank = stablesort.StringRank(object.As[object.Str](s.cell(items[i], column)).String()[offset:])
 	}
-	stablesort.ByRank(items, &s.scratch)
-	for len(items) > 0 {
+	stablesort.ByRank(items, &s.scratch, s.stopped)
+	for len(items) > 0 && !s.stopped() {
 		var tied []stablesort.Item
 		switch tied, items = cutTies(items); {
 		case len(tied) == 1:
@@ -176,8 +181,16 @@ func cutTies(items []stablesort.Item) (tied, rest []stablesort.Item) {
 	return items[:n], items[n:]
 }
 
-func (s *sorter) less(a, b int) (less bool) {
+// stopped polls, and reports whether the sort has failed.
+func (s *sorter) stopped() bool {
 	if s.err == nil {
+		s.err = s.t.Poll()
+	}
+	return s.err != nil
+}
+
+func (s *sorter) less(a, b int) (less bool) {
+	if !s.stopped() {
 		less, s.err = Less(s.t, s.keys.At(a), s.keys.At(b))
 	}
 	return less

@@ -140,7 +140,7 @@ func tupleItem(t *object.Thread, self, key object.Value) (object.Value, error) {
 	return object.Nil, object.IndexError.Exception("tuple index out of range")
 }
 
-func concatTuples(_ *object.Thread, self, other object.Value) (object.Value, error) {
+func concatTuples(t *object.Thread, self, other object.Value) (object.Value, error) {
 	if other.Kind() != object.KindTuple {
 		return object.Nil, object.TypeError.Errorf(`can only concatenate tuple (not "%s") to tuple`, other.TypeName())
 	}
@@ -151,7 +151,7 @@ func concatTuples(_ *object.Thread, self, other object.Value) (object.Value, err
 	case len(b) == 0:
 		return exactTuple(self), nil
 	}
-	if err := object.CheckSize(len(a)+len(b), object.ValueSize); err != nil {
+	if err := t.CheckSize(len(a)+len(b), object.ValueSize); err != nil {
 		return object.Nil, err
 	}
 	sum := object.MakeTuple(len(a) + len(b))
@@ -159,7 +159,7 @@ func concatTuples(_ *object.Thread, self, other object.Value) (object.Value, err
 	return sum.Value(), nil
 }
 
-func repeatTuple(_ *object.Thread, self object.Value, times int) (object.Value, error) {
+func repeatTuple(t *object.Thread, self object.Value, times int) (object.Value, error) {
 	items := itemsOf(self)
 	switch {
 	case times == 1:
@@ -167,7 +167,7 @@ func repeatTuple(_ *object.Thread, self object.Value, times int) (object.Value, 
 	case times <= 0 || len(items) == 0:
 		return object.EmptyTuple.Value(), nil
 	}
-	if err := object.CheckSize(times, len(items)*object.ValueSize); err != nil {
+	if err := t.CheckSize(times, len(items)*object.ValueSize); err != nil {
 		return object.Nil, err
 	}
 	repeated := object.MakeTuple(times * len(items))

@@ -39,7 +39,7 @@ func Run(t *object.Thread, plan *fmtplan.Plan, values []object.Value, stream *ob
 	}
 	switch plan.Syntax {
 	case fmtplan.Parts:
-		return joinParts(plan, values)
+		return joinParts(t, plan, values)
 	case fmtplan.Percent:
 		return runPercent(t, plan, operands{items: values})
 	}

@@ -44,7 +44,7 @@ func Finished(t *object.Thread, plan *fmtplan.Plan, v object.Value) (object.Valu
 }
 
 // joinParts runs the plan of an f-string, where the quick path would not.
-func joinParts(plan *fmtplan.Plan, values []object.Value) (object.Value, error) {
+func joinParts(t *object.Thread, plan *fmtplan.Plan, values []object.Value) (object.Value, error) {
 	size := len(plan.Tail)
 	for i, v := range values {
 		shown := 20 // a guess for a number
@@ -53,7 +53,7 @@ func joinParts(plan *fmtplan.Plan, values []object.Value) (object.Value, error) 
 		}
 		size += len(plan.Fields[i].Literal) + shown
 	}
-	if err := object.CheckSize(size, 1); err != nil {
+	if err := t.CheckSize(size, 1); err != nil {
 		return object.Nil, err
 	}
 	out := make([]byte, 0, size)

@@ -127,7 +127,10 @@ func (o *operands) prepare(t *object.Thread, f *fmtplan.Field, spec *numfmt.Spec
 	if f.StarWidth || f.StarPrecision {
 		fmtplan.Settle(spec)
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	return t.CheckSize(spec.Width, 1)
 }
 
 func (o *operands) star(limit int64, typeName string) (int, error) {

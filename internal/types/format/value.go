@@ -108,6 +108,9 @@ func Str(t *object.Thread, s *object.Str, specText string) (object.Value, error)
 	if failure != nil {
 		return object.Nil, raise(failure)
 	}
+	if err := t.CheckSize(spec.Width, 1); err != nil {
+		return object.Nil, err
+	}
 	if misfit := fmtplan.MisfitForStr(&spec); misfit != "" {
 		return object.Nil, object.ValueError.Errorf("%s not allowed in string format specifier", misfit)
 	}

@@ -146,7 +146,10 @@ func floorDivMod(q, r, x, y *big.Int) {
 var one = big.NewInt(1)
 
 // CheckBits refuses to compute an int of count times so many bits if it could not be held.
-func CheckBits(count, bits int) error {
+func CheckBits(t *object.Thread, count, bits int) error {
 	// Multiplication needs several times the room of its result.
-	return object.CheckSize(count, bits)
+	if err := object.CheckSize(count, bits); err != nil {
+		return err
+	}
+	return t.CheckSize(count*bits/8, 1)
 }

@@ -296,7 +296,7 @@ func toBytes(t *object.Thread, v object.Value, length int, order string, signed 
 	case (needed+7)/8 > length:
 		return object.Nil, object.OverflowError.Exception("int too big to convert")
 	}
-	if err := object.CheckSize(length, 1); err != nil {
+	if err := t.CheckSize(length, 1); err != nil {
 		return object.Nil, err
 	}
 	data := make([]byte, length)

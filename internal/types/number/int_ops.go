@@ -65,7 +65,7 @@ func intMul(t *object.Thread, a, b object.Value) (object.Value, error) {
 		return object.NotImplemented, nil
 	}
 	x, y := views(t, a, b)
-	if err := CheckBits(size(x)+size(y), 64); err != nil {
+	if err := CheckBits(t, size(x)+size(y), 64); err != nil {
 		return object.Nil, err
 	}
 	z := newBig(size(x) + size(y))
@@ -204,7 +204,7 @@ func intLshift(t *object.Thread, a, b object.Value) (object.Value, error) {
 	case n == math.MaxInt && b.Big().BitLen() > 66:
 		return object.Nil, object.OverflowError.Exception("too many digits in integer")
 	}
-	if err := CheckBits(n, 1); err != nil {
+	if err := CheckBits(t, n, 1); err != nil {
 		return object.Nil, err
 	}
 	x := view(a, &t.Bigs[0])
@@ -324,7 +324,7 @@ func intPow(t *object.Thread, a, b object.Value) (object.Value, error) {
 		return intPow(t, a, object.Int(2+int(y.Bit(0))))
 	}
 	n, _ := shiftCount(b)
-	if err := CheckBits(n, x.BitLen()-1); err != nil {
+	if err := CheckBits(t, n, x.BitLen()-1); err != nil {
 		return object.Nil, err
 	}
 	// The factors of two become one shift.

@@ -42,7 +42,7 @@ func replace(t *object.Thread, self, oldValue, newValue object.Value, limit int)
 	if n == 0 || old == replacement {
 		return Part(self, s), nil
 	}
-	if err := object.CheckSize(n, len(replacement)-len(old)); err != nil {
+	if err := t.CheckSize(n, len(replacement)-len(old)); err != nil {
 		return object.Nil, err
 	}
 	result, out := Alloc(self, len(s)+n*(len(replacement)-len(old)), Length(self)+n*(a.Count(replacement)-a.Count(old)))
@@ -67,13 +67,13 @@ func fillCharacter(self, fill object.Value, method string) (string, error) {
 }
 
 // pad widens self to width with fill on the given sides, but after its first keep bytes.
-func pad(self object.Value, width int, fill string, side strs.Side, keep int) (object.Value, error) {
+func pad(t *object.Thread, self object.Value, width int, fill string, side strs.Side, keep int) (object.Value, error) {
 	s := Content(self)
 	if width <= Length(self) {
 		return Part(self, s), nil
 	}
 	missing := width - Length(self)
-	if err := object.CheckSize(missing, len(fill)); err != nil {
+	if err := t.CheckSize(missing, len(fill)); err != nil {
 		return object.Nil, err
 	}
 	left := 0
@@ -90,24 +90,24 @@ func pad(self object.Value, width int, fill string, side strs.Side, keep int) (o
 }
 
 func justifier(name, space string, side strs.Side) *object.Spec {
-	return object.Fn3(name+"($self, width, fillchar="+space+", /)", func(_ *object.Thread, self object.Value, width int, fill object.Value) (object.Value, error) {
+	return object.Fn3(name+"($self, width, fillchar="+space+", /)", func(t *object.Thread, self object.Value, width int, fill object.Value) (object.Value, error) {
 		char, err := fillCharacter(self, fill, name)
 		if err != nil {
 			return object.Nil, err
 		}
-		return pad(self, width, char, side, 0)
+		return pad(t, self, width, char, side, 0)
 	})
 }
 
-func zeroFill(_ *object.Thread, self object.Value, width int) (object.Value, error) {
+func zeroFill(t *object.Thread, self object.Value, width int) (object.Value, error) {
 	sign := 0
 	if s := Content(self); s != "" && (s[0] == '+' || s[0] == '-') {
 		sign = 1
 	}
-	return pad(self, width, "0", strs.Left, sign)
+	return pad(t, self, width, "0", strs.Left, sign)
 }
 
-func expandTabs(_ *object.Thread, self object.Value, tabSize int) (object.Value, error) {
+func expandTabs(t *object.Thread, self object.Value, tabSize int) (object.Value, error) {
 	if tabSize > math.MaxInt32 || tabSize < math.MinInt32 {
 		return object.Nil, object.OverflowError.Errorf("Python int too large to convert to C int")
 	}
@@ -117,7 +117,7 @@ func expandTabs(_ *object.Thread, self object.Value, tabSize int) (object.Value,
 	if stretches == 1 {
 		return Part(self, s), nil
 	}
-	if err := object.CheckSize(size, 1); err != nil {
+	if err := t.CheckSize(size, 1); err != nil {
 		return object.Nil, err
 	}
 	expanded, out := Alloc(self, size, Length(self)+size-len(s))
@@ -127,7 +127,7 @@ func expandTabs(_ *object.Thread, self object.Value, tabSize int) (object.Value,
 }
 
 // Repeat is the slot for self * count.
-func Repeat(_ *object.Thread, self object.Value, count int) (object.Value, error) {
+func Repeat(t *object.Thread, self object.Value, count int) (object.Value, error) {
 	s := Content(self)
 	if count <= 0 || s == "" {
 		return Part(self, ""), nil
@@ -141,7 +141,7 @@ func Repeat(_ *object.Thread, self object.Value, count int) (object.Value, error
 		}
 		return object.Nil, object.OverflowError.Errorf("repeated bytes are too long")
 	}
-	if err := object.CheckSize(count, len(s)); err != nil {
+	if err := t.CheckSize(count, len(s)); err != nil {
 		return object.Nil, err
 	}
 	repeated, out := Alloc(self, count*len(s), count*Length(self))

@@ -107,12 +107,12 @@ func join(t *object.Thread, self, iterable object.Value) (object.Value, error) {
 		}
 	}
 	if s := self.Str(); s != nil {
-		return joinStrs(s, items)
+		return joinStrs(t, s, items)
 	}
 	return joinBytes(t, self, items)
 }
 
-func joinStrs(sep *object.Str, items []object.Value) (object.Value, error) {
+func joinStrs(t *object.Thread, sep *object.Str, items []object.Value) (object.Value, error) {
 	gaps, glue := max(len(items)-1, 0), sep.String()
 	size, length := gaps*len(glue), gaps*sep.Len()
 	for i, item := range items {
@@ -125,7 +125,7 @@ func joinStrs(sep *object.Str, items []object.Value) (object.Value, error) {
 	if len(items) == 1 {
 		return items[0].Str().Exact().Value(), nil
 	}
-	if err := object.CheckSize(size, 1); err != nil {
+	if err := t.CheckSize(size, 1); err != nil {
 		return object.Nil, err
 	}
 	joined, out := Alloc(object.EmptyStr.Value(), size, length)
@@ -167,7 +167,7 @@ func joinBytes(t *object.Thread, self object.Value, items []object.Value) (objec
 		}
 		parts, size = append(parts, data), size+len(data)
 	}
-	if err := object.CheckSize(size, 1); err != nil {
+	if err := t.CheckSize(size, 1); err != nil {
 		return object.Nil, err
 	}
 	joined, out := Alloc(self, size, size)

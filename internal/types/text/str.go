@@ -108,12 +108,12 @@ func compare(_ *object.Thread, self, other object.Value, op object.CompareOp) (o
 	return object.Bool(op.Holds(strings.Compare(a, b))), nil
 }
 
-func concat(_ *object.Thread, self, other object.Value) (object.Value, error) {
+func concat(t *object.Thread, self, other object.Value) (object.Value, error) {
 	tail := other.Str()
 	if tail == nil {
 		return object.Nil, object.TypeError.Errorf(`can only concatenate str (not "%s") to str`, other.TypeName())
 	}
-	if err := object.CheckSize(len(self.Str().String())+len(tail.String()), 1); err != nil {
+	if err := t.CheckSize(len(self.Str().String())+len(tail.String()), 1); err != nil {
 		return object.Nil, err
 	}
 	return self.Str().Concat(tail).Value(), nil
