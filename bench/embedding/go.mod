@@ -8,4 +8,11 @@ require (
 	go.starlark.net v0.0.0-20261021141710-4f4267fb140d
 )
 
+require (
+	github.com/twitchyliquid64/golang-asm v0.15.1 // indirect
+	golang.org/x/arch v0.33.0 // indirect
+	golang.org/x/crypto v0.61.0 // indirect
+	golang.org/x/sys v0.51.0 // indirect
+)
+
 replace github.com/krait/krait => ../..
