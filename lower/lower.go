@@ -101,6 +101,9 @@ func Build(t *object.Thread, program *ir.Program, entry *object.EntryPoint, o Op
 	}
 	b.Func = ssa.NewFunc(program.Code.QualName)
 	b.Func.DescribePointer = describePointer
+	if o.Lines {
+		b.Func.Line = -1 // what joins instructions belongs to no line
+	}
 	b.buildRoot(program)
 	if b.steps > maxSteps {
 		return nil, ErrTooLarge

@@ -32,14 +32,15 @@ func (b *builder) increment(counter *int64) *ssa.Value {
 }
 
 // markLine attributes what is emitted next to the instruction in hand or, if
-// that is inlined, to the call in the function being compiled.
-func (b *builder) markLine() {
-	if !b.Lines {
-		return
+// that is inlined, to the call in the function being compiled. It returns the line before.
+func (b *builder) markLine() (outer int32) {
+	if outer = b.Func.Line; !b.Lines {
+		return outer
 	}
 	act, in := b.act, b.in
 	for act.caller != nil {
 		act, in = act.caller, act.site
 	}
-	b.Func.Line = int32(max(act.program.Code.LineAt(int(in.Offset)), 0))
+	b.Func.Line = int32(act.program.Code.LineAt(int(in.Offset)))
+	return outer
 }

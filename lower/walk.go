@@ -72,8 +72,9 @@ func (b *builder) walk(first, last int32, within *loop) {
 			b.in, b.exit = &act.program.Instrs[pc], nil
 			if b.merge(paths); !b.dead() {
 				b.steps++
-				b.markLine()
+				outer := b.markLine()
 				b.lower()
+				b.Func.Line = outer
 			}
 		}
 	}

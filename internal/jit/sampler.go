@@ -11,6 +11,7 @@ import (
 	"unsafe"
 
 	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/ir"
 	"github.com/krait/krait/lower"
 )
 
@@ -111,7 +112,9 @@ func (j *JIT) Sample(t *object.Thread) {
 	}
 	spent := max(now.Sub(r.charged), 0)
 	r.charged = now
-	if resume == 0 {
+	// Native code has no resume address before its first call, so only a frame that
+	// answers from the interpreter, or has no native code, is known to be interpreted.
+	if resume == 0 && (top.Resume == 0 && top.Code == f.code || len(j.units[ir.Of(f.code)]) == 0) {
 		f.interpreted += spent
 	} else if s := j.snapshotAt(f.code, resume); s != nil && s.Code() != f.code {
 		r.of(s.Code()).inlined += spent

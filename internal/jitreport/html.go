@@ -108,7 +108,7 @@ func markedRows(listing string) []row {
 		if text = strings.TrimRight(text, "\n"); strings.HasPrefix(text, "line ") {
 			line, _ = strconv.Atoi(strings.TrimSuffix(text[len("line "):], ":"))
 			continue
-		} else if strings.HasPrefix(text, "exit ") {
+		} else if strings.HasPrefix(text, "exit ") || strings.HasPrefix(text, "with barrier") {
 			line = 0
 		}
 		rows = append(rows, row{line: line, text: text})

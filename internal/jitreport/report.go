@@ -106,7 +106,7 @@ func (r *Report) Summarize() {
 		if sampled > 0 {
 			f.Share, r.NativeShare = f.Seconds/sampled, native/sampled
 		}
-		if f.Deoptimizations = mergeDeoptimizations(f.Deoptimizations); f.Share >= minShare || f.Compilations > 0 {
+		if f.Deoptimizations = mergeDeoptimizations(f.Deoptimizations); f.Share >= minShare || len(f.Deoptimizations) > 0 || f.Note != "" {
 			hot = append(hot, f)
 		}
 	}
