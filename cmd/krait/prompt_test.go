@@ -28,7 +28,7 @@ func TestPromptWithoutLibrary(t *testing.T) {
 	}
 }
 
-// typist runs a command in a terminal. Its arguments are keys to type and the text to wait for, in turn.
+// typist runs a command in a terminal. Its arguments are keys to type and the text to see before the next prompt, in turn.
 const typist = `
 import os, pty, signal, sys
 pid, terminal = pty.fork()
@@ -38,9 +38,15 @@ signal.alarm(60)
 for keys, wanted in zip(sys.argv[2::2], sys.argv[3::2]):
     os.write(terminal, keys.encode())
     screen = b""
-    while wanted.encode() not in screen:
+    while b">>> " not in screen.partition(wanted.encode())[2]:
         screen += os.read(terminal, 4096)
         print(screen[-200:], flush=True)
+os.write(terminal, b"exit\r")
+try:
+    while os.read(terminal, 4096):
+        pass
+except OSError:
+    pass
 os.waitpid(pid, 0)
 `
 
@@ -48,11 +54,10 @@ func TestEditorInTerminal(t *testing.T) {
 	folder := t.TempDir()
 	self := krait(t, folder, testenv.Lib(t))
 	cmd := exec.Command(testenv.CPython(t), "-c", typist, self.Path,
-		"", ">>> ",
-		"divm\t(9000, 7)\r", "(1285, 5)", // completion
+		"", "Python",
+		"divm\t9000, 7)\r", "(1285, 5)", // completion
 		"\x1bOA\x7f\x7f11)\r", "(818, 2)", // history
 		"1 / 0\r", "\x1b[1;35mZeroDivisionError",
-		"exit\r", "",
 	)
 	cmd.Env = append(self.Env, "TERM=xterm")
 	if screen, err := cmd.CombinedOutput(); err != nil {

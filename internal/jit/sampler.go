@@ -101,7 +101,7 @@ func (j *JIT) Sample(t *object.Thread) {
 	r.follow(t.Engine)
 	r.running = t
 	top := t.Top()
-	if top.Code == nil {
+	if top.Code == nil || top.Code.Program == nil {
 		return
 	}
 	f, resume := r.of(top.Code), top.Resume

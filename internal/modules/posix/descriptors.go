@@ -90,8 +90,8 @@ func descriptorFunctions() []*object.Spec {
 		object.Fn3("pwrite(fd, data, offset, /)", func(t *object.Thread, fd int, data []byte, offset int64) (object.Value, error) {
 			return count(t, func() (int, error) { return unix.Pwrite(fd, data, offset) })
 		}),
-// The line editor asks; only C extensions can install such a hook.
-object.Fn0("_is_inputhook_installed()", func(*object.Thread) (object.Value, error) { return object.False, nil }),
+		// The line editor asks; only C extensions can install such a hook.
+		object.Fn0("_is_inputhook_installed()", func(*object.Thread) (object.Value, error) { return object.False, nil }),
 		object.Fn1("get_terminal_size(fd=1, /)", func(t *object.Thread, fd int) (object.Value, error) {
 			size, err := unix.IoctlGetWinsize(fd, unix.TIOCGWINSZ)
 			if err != nil {
