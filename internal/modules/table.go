@@ -13,6 +13,7 @@ import (
 	"github.com/krait/krait/internal/modules/binascii"
 	"github.com/krait/krait/internal/modules/bisect"
 	"github.com/krait/krait/internal/modules/builtins"
+	"github.com/krait/krait/internal/modules/bz2"
 	"github.com/krait/krait/internal/modules/cmath"
 	"github.com/krait/krait/internal/modules/codecs"
 	"github.com/krait/krait/internal/modules/collections"
@@ -68,6 +69,7 @@ var Table = []Entry{
 	{"_abc", abc.Init},
 	{"_ast", astmod.Init},
 	{"_asyncio", asyncio.Init},
+	{"_bz2", bz2.Init},
 	{"_bisect", bisect.Init},
 	{"_blake2", hashes.InitBlake2},
 	{"_codecs", codecs.Init},
