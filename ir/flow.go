@@ -93,6 +93,9 @@ func (fl *flow) follow(i int32) {
 	}
 	if at.handler > 0 {
 		h := fl.handlers[at.handler-1]
+		if h.Depth > int(at.depth) {
+			reject("a handler expects more stack than there is at offset %d", in.Offset)
+		}
 		entered := h.Depth + 1
 		if h.Lasti {
 			entered++
