@@ -4,8 +4,10 @@
 package engine
 
 import (
+	"cmp"
 	"io/fs"
 	"slices"
+	"sync"
 
 	"github.com/krait/krait/frontend/parser"
 	"github.com/krait/krait/internal/finalize"
@@ -83,17 +85,25 @@ func (e *Engine) start() error {
 	if err := sys.Init(t, core.Sys); err != nil {
 		return err
 	}
-	names := make([]string, len(modules.Table))
-	for i, entry := range modules.Table {
-		names[i] = entry.Name
-	}
-	slices.Sort(names)
-	core.Sys.Set("builtin_module_names", object.TupleOf(host.DecodeAll(names).Values()...))
+	core.Sys.Set("builtin_module_names", builtinNames())
 	e.main.Set("__annotations__", object.NewDict().Value())
 	e.main.Set("__builtins__", core.Builtins.Value())
 	core.Modules.SetString("__main__", e.main.Value())
-	return sys.OpenStreams(t)
+	err := sys.OpenStreams(t)
+	if host.ConfigOf(t).Unbuffered {
+		finalize.Forget(t) // the streams have nothing to do at death, and Close is spared a search
+	}
+	return err
 }
+
+var builtinNames = sync.OnceValue(func() object.Value {
+	names := make([]object.Value, len(modules.Table))
+	for i, entry := range modules.Table {
+		names[i] = object.Name(entry.Name).Value()
+	}
+	slices.SortFunc(names, func(a, b object.Value) int { return cmp.Compare(a.Str().String(), b.Str().String()) })
+	return object.TupleOf(names...)
+})
 
 // preferSpawn changes multiprocessing's default way to start a process, which is to fork.
 func preferSpawn(t *object.Thread, context object.Value) error {

@@ -79,6 +79,12 @@ func Mortal(t *object.Thread, v object.Value) {
 	}
 }
 
+// Forget drops the mortals that have been registered so far, which will not be finalised.
+func Forget(t *object.Thread) {
+	r := of(t)
+	r.mortals, r.settled = nil, 0
+}
+
 func heapBytes() uint64 {
 	sample := [...]metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(sample[:])

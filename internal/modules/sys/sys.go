@@ -8,6 +8,7 @@ import (
 	"math"
 	"runtime"
 	"strings"
+	"sync"
 
 	"github.com/krait/krait/internal/host"
 	"github.com/krait/krait/internal/modules/io"
@@ -44,13 +45,21 @@ func Init(t *object.Thread, m *object.Module) error {
 	}
 	describeLanguage(m)
 	describeStart(t, m)
-	names := object.NewList()
-	for _, name := range stdlib.Names() {
-		names.Append(object.String(name))
-	}
-	set, err := t.Call(object.FrozenSetType.Value(), names.Value())
-	m.Set("stdlib_module_names", set)
-	return err
+	stdlibNames.Do(func() {
+		stdlibNames.set = object.NewFrozenSet()
+		for _, name := range stdlib.Names() {
+			_ = stdlibNames.set.Add(t, object.Name(name).Value()) // strs always hash
+		}
+		_, _ = t.Hash(stdlibNames.set.Value()) // now, so that no engine writes to it later
+	})
+	m.Set("stdlib_module_names", stdlibNames.set.Value())
+	return nil
+}
+
+// stdlibNames is a frozenset that all engines share, as it would be a third of each.
+var stdlibNames struct {
+	sync.Once
+	set *object.Set
 }
 
 // OpenStreams gives sys its three streams.
