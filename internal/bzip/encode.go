@@ -94,7 +94,7 @@ func transform(data []byte) (last []byte, origin int) {
 		for i, r := range rotations {
 			rotations[i].Rank = ranks[r.At]<<20 | ranks[(r.At+width)%n]
 		}
-		stablesort.ByRank(rotations, &scratch)
+		stablesort.ByRank(rotations, &scratch, func() bool { return false })
 		distinct = 0
 		for i, r := range rotations {
 			if i == 0 || r.Rank != rotations[i-1].Rank {
