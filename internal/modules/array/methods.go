@@ -152,10 +152,11 @@ func index(t *object.Thread, a *array, v, start, stop object.Value) (object.Valu
 
 func fromBytes(t *object.Thread, a *array, source object.Value) (object.Value, error) {
 	buffer, err := t.Buffer(source)
+	if err != nil {
+		return object.Nil, err
+	}
 	defer buffer.Close()
 	switch {
-	case err != nil:
-		return object.Nil, err
 	case buffer.ItemSize > 1:
 		return object.Nil, object.TypeError.Exception("a bytes-like object is required")
 	case len(buffer.Data)%a.size != 0:

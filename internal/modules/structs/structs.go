@@ -173,10 +173,11 @@ func packInto(t *object.Thread, l *layout, args []object.Value) (object.Value, e
 		return object.Nil, errorType.Errorf("pack_into expected %d items for packing (got %d)", l.values, len(args)-2)
 	}
 	buffer, err := t.Buffer(args[0])
-	defer buffer.Close()
 	if err != nil || buffer.ReadOnly {
+		buffer.Close()
 		return object.Nil, object.TypeError.Errorf("argument must be read-write bytes-like object, not %s", args[0].TypeName())
 	}
+	defer buffer.Close()
 	offset, err := t.AsIndex(args[1], object.IndexError)
 	if err != nil {
 		return object.Nil, err
