@@ -64,7 +64,8 @@ func (d *plainDecoder) decode(t *object.Thread, input object.Value, final bool) 
 		data = string(b)
 	}
 	data = d.held + data
-	text, used, function := data, len(data), "utf_8_decode"
+	var text string
+	used, function := len(data), "utf_8_decode"
 	switch d.codec {
 	case latin1:
 		text = codec.DecodeLatin1(data)

@@ -174,7 +174,7 @@ func (m newlineMode) lineEnd(text string) int {
 	if m.universal() {
 		ending = "\n"
 	}
-	end := -1
+	var end int
 	if m.translated || ending == m.ending {
 		end = strings.Index(text, ending)
 	} else if end = strings.IndexAny(text, "\r\n"); end >= 0 && strings.HasPrefix(text[end:], "\r\n") {

@@ -56,10 +56,11 @@ func receiving(name string, withSender bool) *object.Spec {
 func receivingInto(name string, withSender bool) *object.Spec {
 	return object.Fn4(name+"($self, /, buffer, nbytes=0, flags=0)", func(t *object.Thread, s *socket, target object.Value, size, flags int) (object.Value, error) {
 		room, err := host.WritableBuffer(t, name, target)
+		if err != nil {
+			return object.Nil, err
+		}
 		defer room.Close()
 		switch {
-		case err != nil:
-			return object.Nil, err
 		case size < 0:
 			return object.Nil, object.ValueError.Errorf("negative buffersize in %s", name)
 		case size > len(room.Data):
