@@ -184,7 +184,7 @@ func (p *prompt) execute(source string) error {
 	options.Decoded, options.Futures = true, p.futures
 	code, err := codes.Compile(p.t, []byte(source), options)
 	if e := object.Caught(err, object.SyntaxError); e != nil {
-		e.SetField("filename", object.String(promptFile))
+		_ = e.SetField("filename", object.String(promptFile))
 	} else if err == nil {
 		p.futures |= code.Flags & bytecode.FutureMask
 		traceback.Register(p.t, file, source)
