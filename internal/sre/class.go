@@ -197,3 +197,10 @@ func (s byteSet) union(t byteSet) byteSet {
 	}
 	return s
 }
+
+func (s byteSet) intersection(t byteSet) byteSet {
+	for i := range s {
+		s[i] &= t[i]
+	}
+	return s
+}

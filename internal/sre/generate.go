@@ -14,6 +14,7 @@ const (
 	opText                    // the bytes of text
 	opSet                     // a character of set
 	opRun                     // min to max characters of set, as many as lets the rest match
+	opPeek                    // the character arg back is in set, or is not
 	opLazyRun                 // the same, as few
 	opAnchor                  // the anchor arg
 	opMark                    // register arg = position
@@ -36,6 +37,7 @@ const (
 type instruction struct {
 	op      opcode
 	folding folding
+	negated bool
 	// settled says of a run that giving back single bytes cannot help what follows.
 	settled bool
 	// leads says of a run that only anchors and marks come before it. If the attempt
@@ -84,8 +86,9 @@ func (p *Pattern) program(bytes bool) *program {
 	return *slot
 }
 
+const all = ^uint64(0)
+
 func generate(p *Pattern, bytes bool) *program {
-	const all = ^uint64(0)
 	g := generator{
 		program:  &program{bytes: bytes, registers: 2 * p.groups, minLength: p.minLength},
 		sets:     map[*class]*charSet{},
@@ -179,6 +182,14 @@ func (n *node) before(follow byteSet) byteSet {
 	switch {
 	case n.kind == anchorNode && (n.arg == atEndOrFinalNewline || n.arg == atLineEnd || n.arg == atStringEnd):
 		return byteSet{0: 1 << '\n', atEnd >> 6: 1}
+	case n.kind == lookNode && n.arg == 0:
+		return before(n.bodies[0], byteSet{all, all, all, all, all}).intersection(follow)
+	case n.kind == branchNode:
+		var either byteSet
+		for _, alternative := range n.bodies {
+			either = either.union(before(alternative, follow))
+		}
+		return either
 	case n.nullable:
 		return n.first.union(follow)
 	}
@@ -274,6 +285,10 @@ func (g *generator) node(n *node, follow byteSet) {
 
 // enclosed emits a body that is not backtracked into once it has matched.
 func (g *generator) enclosed(n *node) {
+	if body := n.bodies[0]; n.kind != atomicNode && n.arg <= 1 && len(body) == 1 && body[0].kind <= setNode {
+		g.emit(instruction{op: opPeek, arg: n.arg, set: g.setOf(&body[0]), negated: n.kind == lookNotNode})
+		return
+	}
 	saved := g.registerPair()
 	g.emit(instruction{op: opEnter, arg: saved})
 	split := len(g.code)

@@ -77,6 +77,10 @@ func (m *Matcher) attempt(p *program, q *Query, pos int) bool {
 			if pos = in.set.step(s, pos); pos >= 0 {
 				continue
 			}
+		case opPeek:
+			if at := p.back(s, pos, in.arg); (at >= 0 && in.set.step(s, at) >= 0) != in.negated {
+				continue
+			}
 		case opRun:
 			end, count := in.set.span(s, pos, in.max)
 			if m.work += count; in.leads {
