@@ -57,11 +57,12 @@ func anyWithTruth(t *object.Thread, iterable object.Value, wanted bool) (bool, e
 		return false, nil
 	}
 	it, err := t.Iter(iterable)
-	for truth := !wanted; err == nil; {
+	for err == nil {
 		var item object.Value
 		if item, err = t.NextPast(it, nil, object.Bool(!wanted)); item.IsNil() || err != nil {
 			break
 		}
+		var truth bool
 		if truth, err = t.Truth(item); truth == wanted && err == nil {
 			return true, nil
 		}

@@ -34,16 +34,16 @@ func defineProtocol(d *object.Definition, of func(self object.Value) *object.Gen
 	d.Methods(
 		object.Fn2("send($self, value, /)", func(t *object.Thread, self, v object.Value) (object.Value, error) {
 			return asMethod(t.Resume(of(self), v, nil))
-		}).WithDoc("Send a value into " + noun + ", and return what it yields next or raise StopIteration."),
+		}).WithDoc("Send a value into "+noun+", and return what it yields next or raise StopIteration."),
 		object.Fn2("throw($self, /, *args)", func(t *object.Thread, self object.Value, args []object.Value) (object.Value, error) {
 			if err := checkThrow(t, "throw", args); err != nil {
 				return object.Nil, err
 			}
 			return asMethod(throw(t, of(self), true, args))
-		}).WithDoc("Raise an exception in " + noun + ", and return what it yields next or raise StopIteration."),
+		}).WithDoc("Raise an exception in "+noun+", and return what it yields next or raise StopIteration."),
 		object.Fn1("close($self, /)", func(t *object.Thread, self object.Value) (object.Value, error) {
 			return closeGenerator(t, of(self))
-		}).WithDoc("Raise GeneratorExit inside " + noun + "."),
+		}).WithDoc("Raise GeneratorExit inside "+noun+"."),
 	)
 }
 
