@@ -31,8 +31,9 @@ type flow struct {
 	pending  []int32
 }
 
-func analyse(code *bytecode.Code) *flow {
-	source, err := code.Instructions()
+// analyse fills fl, whose memory it reuses.
+func (fl *flow) analyse(code *bytecode.Code) {
+	source, err := code.InstructionsIn(fl.source)
 	if err != nil {
 		reject("%v", err)
 	}
@@ -40,8 +41,9 @@ func analyse(code *bytecode.Code) *flow {
 	if err != nil {
 		reject("%v", err)
 	}
-	fl := &flow{source: source, handlers: handlers, limit: code.StackSize}
-	fl.points, fl.indexAt = make([]point, len(source)), make([]int32, len(code.Code)/2+1)
+	fl.source, fl.handlers, fl.limit, fl.pending = source, handlers, code.StackSize, fl.pending[:0]
+	fl.points = append(fl.points[:0], make([]point, len(source))...)
+	fl.indexAt = append(fl.indexAt[:0], make([]int32, len(code.Code)/2+1)...)
 	covering := 0
 	for i, in := range source {
 		fl.indexAt[in.Start/2], fl.points[i].depth = int32(i+1), -1
@@ -58,7 +60,6 @@ func analyse(code *bytecode.Code) *flow {
 		fl.pending = fl.pending[:len(fl.pending)-1]
 		fl.follow(i)
 	}
-	return fl
 }
 
 func (fl *flow) index(offset int) int32 {

@@ -34,7 +34,8 @@ func (p *Program) Outline(t *object.Thread) []Source {
 	if p.outline != nil {
 		return p.outline
 	}
-	fl := analyse(p.Code.Code)
+	fl := new(flow)
+	fl.analyse(p.Code.Code)
 	outline, lines := make([]Source, len(fl.source)), make([]int, 0, len(p.Code.Code.Code)/2)
 	for span := range p.Code.Spans() {
 		for len(lines) < min(span.End/2, cap(lines)) {

@@ -2,6 +2,7 @@ package ir
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/krait/krait/frontend/bytecode"
 	"github.com/krait/krait/internal/object"
@@ -30,16 +31,36 @@ func translate(t *object.Thread, code *object.Code, first Step, observe func(*tr
 	}()
 	variables := max(len(code.LocalsPlusNames), code.ParamCount())
 	p = &Program{Code: code, Variables: variables, Registers: code.FrameSlots - object.HeaderSlots}
-	tr := &translator{flow: analyse(code.Code), program: p, first: first, spare: Register(p.Registers - 1)}
+	work := new(workspace)
+	if observe == nil { // an observer may keep what it sees
+		work = workspaces.Get().(*workspace)
+	}
+	work.analyse(code.Code)
+	tr := &translator{flow: &work.flow, program: p, first: first, spare: Register(p.Registers - 1)}
 	tr.names, tr.variableNames = code.NameStrs(t), code.LocalStrs(t)
-	tr.consts = append(slices.Clone(builtInConstants[:]), consts.Items()...)
+	tr.consts = append(append(work.consts[:0], builtInConstants[:]...), consts.Items()...)
 	tr.entries = make([]int32, p.Registers-variables)
-	p.Instrs = make([]Instr, 0, len(tr.source)*5/8+2)
+	p.Instrs = slices.Grow(work.instrs[:0], len(tr.source)*5/8+2)
 	tr.translateAll(observe)
+	work.instrs, work.consts, p.Instrs = p.Instrs, tr.consts, slices.Clone(p.Instrs)
 	tr.link()
 	p.checkBound()
+	if observe == nil {
+		clear(work.instrs)
+		clear(work.consts)
+		workspaces.Put(work)
+	}
 	return p, nil
 }
+
+// workspace is the memory that one translation leaves to the next. An import makes hundreds.
+type workspace struct {
+	flow
+	instrs []Instr
+	consts []object.Value
+}
+
+var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 
 // builtInConstants start every pool.
 var builtInConstants = [...]object.Value{

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 )
 
 // Instruction is a decoded instruction with its ExtendedArg prefixes folded in.
@@ -60,8 +61,11 @@ func (c *Code) InstructionAt(start int) (Instruction, error) {
 
 // Instructions decodes the whole code. It checks that each index is within its
 // table and that each jump goes to the Start of an instruction; it does not follow the stack.
-func (c *Code) Instructions() ([]Instruction, error) {
-	list := make([]Instruction, 0, len(c.Code)/4+1)
+func (c *Code) Instructions() ([]Instruction, error) { return c.InstructionsIn(nil) }
+
+// InstructionsIn is Instructions that reuses the memory of list.
+func (c *Code) InstructionsIn(list []Instruction) ([]Instruction, error) {
+	list = slices.Grow(list[:0], len(c.Code)/4+1)
 	starts := make([]bool, len(c.Code)/2+1)
 	for at := 0; at < len(c.Code); {
 		in, err := c.InstructionAt(at)
