@@ -1,5 +1,7 @@
 package object
 
+import "sync"
+
 // Module is a module. Its namespace is its __dict__.
 type Module struct{ Header }
 
@@ -44,13 +46,18 @@ func (m *Module) Get(name string) Value { return m.Dict().GetString(name) }
 // Set sets a global.
 func (m *Module) Set(name string, v Value) { m.Dict().SetString(name, v) }
 
+// specNaming orders the engines that share a spec: the first of them gives it its module.
+var specNaming sync.Mutex
+
 // Functions adds built-in functions.
 func (m *Module) Functions(specs ...*Spec) {
 	name := m.Dict().GetStr(nameName)
 	for _, spec := range specs {
-		if spec.Module == "" { // one that engines share has it from the first
+		specNaming.Lock()
+		if spec.Module == "" {
 			spec.Module = m.Name()
 		}
+		specNaming.Unlock()
 		f := NewBuiltin(spec, m.Value())
 		f.Module = name
 		m.Set(spec.Name, f.Value())
