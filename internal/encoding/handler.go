@@ -74,7 +74,7 @@ func (c *callback) ask(d Direction, f *codec.Fault) (replacement object.Value, r
 	if c.exception == nil {
 		c.exception = object.AsException(d.exception(c.t, f))
 	}
-	c.exception.SetField("start", object.Int(f.Start)).SetField("end", object.Int(f.End)).SetField("reason", object.String(f.Reason))
+	c.exception = c.exception.SetField("start", object.Int(f.Start)).SetField("end", object.Int(f.End)).SetField("reason", object.String(f.Reason))
 	result, err := c.t.Call(handler, c.exception.Value())
 	if err != nil {
 		return object.Nil, 0, err

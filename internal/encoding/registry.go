@@ -63,7 +63,7 @@ func Lookup(t *object.Thread, name string) (object.Value, error) {
 	}
 	unknown := object.LookupError.Exception("unknown encoding: " + name)
 	if r.noLibrary != nil {
-		unknown.From(r.noLibrary)
+		return object.Nil, unknown.From(r.noLibrary)
 	}
 	return object.Nil, unknown
 }

@@ -26,11 +26,8 @@ func IsStart(b byte) bool { return b&0xC0 != 0x80 }
 
 // Decode returns the first code point of s and its size, which is 0 if s is empty.
 func Decode(s string) (r rune, size int) {
-	for _, b := range []byte(s) {
-		if b < utf8.RuneSelf {
-			return rune(b), 1
-		}
-		break
+	if s != "" && s[0] < utf8.RuneSelf {
+		return rune(s[0]), 1
 	}
 	return decodeWide(s)
 }

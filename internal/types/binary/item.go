@@ -74,7 +74,7 @@ func (f itemFormat) unpack(data []byte) object.Value {
 
 // pack returns the bits of an item. Values out of range give an OverflowError.
 func (f itemFormat) pack(t *object.Thread, v object.Value) (bits uint64, err error) {
-	fits := true
+	var fits bool
 	switch spare := 64 - 8*f.size; f.kind {
 	case boolItem:
 		truth, err := t.Truth(v)
