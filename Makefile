@@ -10,22 +10,28 @@ PROGRAMS ?= 100000
 # CPython 3.13.0, whose own tests "make conformance" runs.
 PYTHON ?= $(firstword $(KRAIT_ORACLE) $(wildcard $(HOME)/.pyenv/versions/3.13.0/bin/python3) python3.13)
 
-.PHONY: dist conformance conformance-slice build test test-native test-arm64 test-runtime lint lint-python fuzz
+.PHONY: pgo dist conformance conformance-slice build test test-native test-arm64 test-runtime lint lint-python fuzz
 
-# Without cgo the executable is static, and starts sooner.
+# Without cgo the executable is static, and starts sooner. The experiment speeds up allocation.
+RELEASE = CGO_ENABLED=0 GOEXPERIMENT=sizespecializedmalloc
+
 build:
-	CGO_ENABLED=0 go build -o bin/krait ./cmd/krait
+	$(RELEASE) go build -o bin/krait ./cmd/krait
 	CGO_ENABLED=0 go build -o bin/krait-bench ./cmd/krait-bench
-	GOOS=linux GOARCH=arm64 go build -o bin/krait-arm64 ./cmd/krait
+	GOOS=linux GOARCH=arm64 go build -pgo=off -o bin/krait-arm64 ./cmd/krait
 
 # An archive with a krait that has the standard library inside.
 DIST = krait-$(shell go env GOOS)-$(shell go env GOARCH)
 dist:
 	rm -rf dist/$(DIST) && mkdir -p dist/$(DIST)
-	CGO_ENABLED=0 go build -o dist/bare ./cmd/krait
+	$(RELEASE) go build -o dist/bare ./cmd/krait
 	GOOS= GOARCH= go run ./internal/pack/dist dist/bare dist/$(DIST)/krait
 	cp -R LICENSE README.md docs examples dist/$(DIST)
 	tar -C dist -czf dist/$(DIST).tar.gz $(DIST)
+
+# The profile by which Go's compiler optimises the command. It goes stale slowly.
+pgo:
+	GOGC=400 go test -trimpath -run '^$$' -bench Workloads -benchtime 1x -o bin/krait.test -cpuprofile cmd/krait/default.pgo .
 
 test:
 	go test ./...
@@ -39,7 +45,7 @@ test-arm64:
 # Native code under the collector's own checks and the race detector.
 test-runtime:
 	go test -short -exec 'env GOGC=1 GODEBUG=gccheckmark=1' $(NATIVE)
-	go test -short -race $(NATIVE)
+	CGO_ENABLED=1 go test -short -race $(NATIVE)
 
 conformance: build
 	$(PYTHON) conformance/run.py language --need 96

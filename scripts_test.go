@@ -42,6 +42,20 @@ func TestCases(t *testing.T) {
 	t.Run("lib", func(t *testing.T) { runScripts(t, "testdata/cases/lib_*.py", testenv.Lib(t), true) })
 }
 
+// BenchmarkWorkloads runs ordinary programs on both tiers. "make pgo" profiles it for Go's compiler.
+func BenchmarkWorkloads(b *testing.B) {
+	scripts, _ := filepath.Glob("bench/workloads/*.py")
+	for _, script := range scripts {
+		for _, mode := range []jit.Mode{jit.Off, jit.Auto} {
+			b.Run(filepath.Base(script)+"/"+mode.String(), func(b *testing.B) {
+				for b.Loop() {
+					runScript(b, script, testenv.Lib(b), jit.Options{Mode: mode})
+				}
+			})
+		}
+	}
+}
+
 // runScripts compares what each script prints with CPython's output, in the .out file beside it.
 // Without lib there is no library. A hot script must run as native code.
 func runScripts(t *testing.T, pattern, lib string, hot bool) {
@@ -74,7 +88,7 @@ func runScripts(t *testing.T, pattern, lib string, hot bool) {
 	}
 }
 
-func runScript(t *testing.T, script, lib string, options jit.Options) (string, *jit.JIT) {
+func runScript(t testing.TB, script, lib string, options jit.Options) (string, *jit.JIT) {
 	path, err := filepath.Abs(script)
 	if err != nil {
 		t.Fatal(err)
@@ -95,7 +109,7 @@ func runScript(t *testing.T, script, lib string, options jit.Options) (string, *
 	return stdout.String(), e.JIT
 }
 
-func read(t *testing.T, path string) []byte {
+func read(t testing.TB, path string) []byte {
 	content, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
