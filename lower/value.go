@@ -105,14 +105,6 @@ func (v val) value() (object.Value, bool) {
 	return object.FromWords(v.tag(), v.n.Bits), true
 }
 
-// intValue returns what v is, if that is a constant small int.
-func (v val) intValue() (int64, bool) {
-	if v.tag() == intTag && v.n.IsConst() {
-		return v.n.Int(), true
-	}
-	return 0, false
-}
-
 func (v val) same(w val) bool {
 	return v.p == w.p && v.n == w.n && v.obj == w.obj && v.shape == w.shape
 }
@@ -280,9 +272,10 @@ func (b *builder) withTag(v val, tag *object.Header) val {
 		return v
 	}
 	narrowed := b.constant(tag.Value())
-	if tag == floatTag {
+	switch tag {
+	case floatTag:
 		narrowed.n = b.op(ssa.FloatFromBits, v.n, nil)
-	} else if tag == intTag || tag == boolTag || tag == wideTag {
+	case intTag, boolTag, wideTag:
 		narrowed.n = v.n
 	}
 	return b.replace(v, narrowed)

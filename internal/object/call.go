@@ -36,9 +36,7 @@ func (t *Thread) CallWith(callee, self Value, args []Value, kw *Tuple) (Value, e
 		if !self.IsNil() {
 			t.scratch = append(t.scratch, self)
 		}
-		for i := range args {
-			t.scratch = append(t.scratch, args[i])
-		}
+		t.scratch = append(t.scratch, args...)
 		end := len(t.scratch)
 		result, err = t.CallSlot(callee, t.scratch[mark:end:end], kw)
 		t.scratch = t.scratch[:mark]

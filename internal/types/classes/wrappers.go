@@ -53,9 +53,7 @@ func checkArguments(name string, least, most int, f ternaryFunc) object.Func {
 			return object.Nil, countError(name, least, most, len(args))
 		}
 		var given [2]object.Value
-		for i := range args {
-			given[i] = args[i]
-		}
+		copy(given[:], args)
 		return f(t, self, given[0], given[1])
 	}
 }
