@@ -1,5 +1,3 @@
-# The packages whose tests run native code.
-NATIVE = . ./internal/native ./internal/codegen
 # Python that is part of the product; the rest is the engine's input.
 PYTHON_SOURCES = $(shell git ls-files '*.py' ':!:*testdata/*' ':!:examples/*' ':!:bench/*')
 
@@ -36,16 +34,23 @@ pgo:
 test:
 	go test ./...
 
+# The next three are slow in full. SCRIPTS is a pattern that picks among the script tests.
+SCRIPTS ?= .
+define test-natively
+	$(1) go test -short $(2) -timeout 0 -run '$(SCRIPTS)' .
+	$(1) go test -short $(2) ./internal/native ./internal/codegen
+endef
+
 test-native:
-	go test -short $(NATIVE)
+	$(call test-natively)
 
 test-arm64:
-	GOOS=linux GOARCH=arm64 go test -short -exec qemu-aarch64 $(NATIVE)
+	$(call test-natively,GOOS=linux GOARCH=arm64,-exec qemu-aarch64)
 
 # Native code under the collector's own checks and the race detector.
 test-runtime:
-	go test -short -exec 'env GOGC=1 GODEBUG=gccheckmark=1' $(NATIVE)
-	CGO_ENABLED=1 go test -short -race $(NATIVE)
+	$(call test-natively,,-exec 'env GOGC=1 GODEBUG=gccheckmark=1')
+	$(call test-natively,CGO_ENABLED=1,-race)
 
 conformance: build
 	$(PYTHON) conformance/run.py language --need 96

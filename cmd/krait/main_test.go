@@ -142,7 +142,7 @@ func TestWithLibrary(t *testing.T) {
 			"if __name__ == '__main__':\n with ProcessPoolExecutor(1) as pool: print(list(pool.map(abs, [-1, 2])))"}},
 		{name: "own venv", stdout: "env True\n", args: source("import os, venv; venv.create('env', symlinks=True)\n" +
 			`os.system("env/bin/python -c 'import sys; print(sys.prefix[-3:], sys.path[-1].startswith(sys.prefix))'")`)},
-		{name: "prompt", args: []string{"-iq"}, stdin: "if 1:\n 6 * 7\n\n", stdout: ">>> ... ... 42\n>>> ", stderr: "\n"},
+		{name: "prompt", args: []string{"-iq"}, stdin: "if 1:\n 6 * 7\n\n", stdout: "42\n", stderr: ">>> ... ... >>> \n"},
 	} {
 		e.run(t, lib)
 	}

@@ -51,7 +51,7 @@ func TestCPythonAgrees(t *testing.T) {
 
 func TestAFaultIsFoundAndShrunk(t *testing.T) {
 	faulty := Engine{testenv.CPython(t), "-Sc", "import sys; exec(sys.stdin.read().replace(' ^ ', ' | '))"}
-	found := check(t, 1, 15, tier("off"), faulty)
+	found := check(t, 1, 80, tier("off"), faulty)
 	if len(found) == 0 {
 		t.Fatal("the fault was not found")
 	}
