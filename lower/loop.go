@@ -18,6 +18,7 @@ import (
 type loop struct {
 	head, last int32
 	innermost  bool
+	left       bool // to the interpreter at its back edges, which count towards a unit of its own
 }
 
 type loopKey struct {
@@ -80,14 +81,16 @@ func (b *builder) buildLoop(l *loop) {
 	if slices.ContainsFunc(act.pending[l.head+1:l.last+1], func(paths []path) bool { return len(paths) > 0 }) {
 		// The unit starts inside this loop. From a yield it goes round; an inner loop that was
 		// entered running leaves the outer one to a unit of its own.
+		l.left = b.isOnStackEntry()
 		for _, back := range b.pass(l) {
-			if b.isOnStackEntry() {
+			if l.left {
 				b.path, b.in, b.exit = back, head, nil
 				b.leaveTo(Planned)
 			} else {
 				entries = append(entries, back)
 			}
 		}
+		l.left = false
 	}
 	if len(entries) > 0 && l.innermost && l.last-l.head < maxPeeled && b.Caution == Bold && b.worthPeeling(l) {
 		entries = b.pass(l, entries...)
@@ -193,6 +196,10 @@ func (b *builder) isOnStackEntry() bool {
 }
 
 func (b *builder) lowerLoop() {
+	if l := b.act.loops[b.in.Target.PC]; l != nil && l.left {
+		b.leaveTo(Planned)
+		return
+	}
 	b.block.Poll(pollHelper, b.callState(object.AwaitPoll))
 	b.goTo(b.in.Target)
 }
