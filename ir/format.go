@@ -15,11 +15,7 @@ import (
 // Plan returns the plan of an Interpolate, a Percent, a Field or a Format with a constant spec.
 func (in *Instr) Plan() *fmtplan.Plan { return in.Site.Plan }
 
-func (in *Instr) setPlan(op Op, plan *fmtplan.Plan) {
-	if in.Op, in.EnsureSite().Plan = op, plan; op == Interpolate {
-		in.Site.Results = new(object.StrStream)
-	}
-}
+func (in *Instr) setPlan(op Op, plan *fmtplan.Plan) { in.Op, in.EnsureSite().Plan = op, plan }
 
 // Waiting returns the kinds of value that a Field passes on as they are.
 func (in *Instr) Waiting() Kinds { return Kinds(in.Arg) }

@@ -343,7 +343,7 @@ var table = [NumOps]Info{
 	Format: row("Format", 0, evalFormat),
 	Field:  row("Field", 0, evalField),
 	Interpolate: listRow("Interpolate", 0, func(t *thread, in *Instr, v []value) (value, error) {
-		return format.Run(t, in.Plan(), v, in.Site.Results)
+		return format.Run(t, in.Plan(), v)
 	}),
 	Percent: row("Percent", 0, evalPercent),
 

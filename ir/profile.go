@@ -41,10 +41,9 @@ type Site struct {
 	// Constructor is for the latest class called.
 	Constructor *Constructor
 
-	Plan    *fmtplan.Plan     // of an op that formats
-	Results *object.StrStream // of an Interpolate
-	Rules   []*object.Rule
-	Shape   *object.Shape // of operand A, where its kind says too little
+	Plan  *fmtplan.Plan // of an op that formats
+	Rules []*object.Rule
+	Shape *object.Shape // of operand A, where its kind says too little
 	// Sources has the shapes of the iterators behind an enumerate or a zip.
 	Sources []*object.Shape
 	// Arguments has the kinds of a built-in's first argument, its second, and the others.

@@ -161,7 +161,7 @@ func (b *builder) callConstant(callee object.Value, args []val) {
 	case object.KindInstance:
 		b.callInstance(b.constant(callee), callee.Shape(), args)
 	case object.KindType:
-		if b.callIntrinsic(callee, args) || b.construct(callee.AsType(), args) {
+		if b.callDirect(callee.AsType().Direct, args) || b.callIntrinsic(callee, args) || b.construct(callee.AsType(), args) {
 			return
 		}
 	case object.KindBuiltin:
@@ -459,6 +459,13 @@ var callSpecHelper = ssa.NewHelper(func(t *object.Thread, spec *object.Spec, sel
 
 // callSpec ends the instruction with a call of a built-in.
 func (b *builder) callSpec(spec *object.Spec, self val, args []val) {
+	all := args
+	if spec.Owner != nil {
+		all = slices.Insert(slices.Clone(args), 0, self)
+	}
+	if b.callDirect(spec.Direct, all) {
+		return
+	}
 	operands := append(words(pointer(b, spec)), b.boxAll(self)...)
 	if kw := b.in.Keywords(); kw != nil || len(args) >= len(callSpecHelpers) {
 		b.give(b.callGo(callSpecHelper, slices.Concat(operands, words(pointer(b, kw)), b.inMemory(args))...))

@@ -257,8 +257,12 @@ func (b *builder) lowerBuildTuple() {
 
 func (b *builder) lowerBuildList() {
 	items := b.getAll(b.in.List)
+	if len(items) == 0 {
+		b.giveEmpty(emptyListLayout, object.ListType)
+		return
+	}
 	var tag *object.Header
-	bare, boxed := len(items) > 0, len(items) == 0
+	bare, boxed := true, false
 	for i, v := range items {
 		if boxed = boxed || !b.mayBeBare(v); i == 0 {
 			tag = v.tag()

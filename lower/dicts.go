@@ -60,6 +60,9 @@ func (b *builder) dictGet(args []val) {
 	dict, fallback := args[0], append(args, b.constant(object.None))[2]
 	entry := b.search(table{p: dict.p}, args[1], b.seen(args, 1), b.general)
 	b.when(b.present(entry), func() { b.give(b.entryPart(dict, entry.position, entryValue)) })
+	if o := fallback.obj; o != nil && o.layout.maker != nil {
+		fallback = b.real(fallback)
+	}
 	b.give(fallback)
 }
 
@@ -123,8 +126,7 @@ func (b *builder) lowerBuildMap() {
 		b.general()
 		return
 	}
-	p := b.fresh(each(func() *object.Header { return &object.NewDict().Header }))
-	b.give(b.heap(p, object.DictType))
+	b.giveEmpty(emptyDictLayout, object.DictType)
 }
 
 // lowerBuildKeyedMap copies a dict that already has the keys, if they are distinct strs.

@@ -46,11 +46,19 @@ var (
 		position, hash := t.FindPlain(d, key)
 		return int64(position) * entryWords, hash
 	})
+	findStrInSetHelper = ssa.NewHelper((*object.Thread).FindPlainStrInSet)
+	findStrHelper      = ssa.NewHelper(func(t *object.Thread, d *object.Dict, key *object.Str) (int64, int64) {
+		position, hash := t.FindPlainStr(d, key)
+		return int64(position) * entryWords, hash
+	})
 )
 
 // search looks for key, which has been of the kinds seen. Where that would take Python code, it
 // exits or has otherwise end the instruction.
 func (b *builder) search(in table, key val, seen ir.Kinds, otherwise func()) found {
+	if b.in.Failures == 0 && b.kinds(key, seen).Within(ir.Str) {
+		key = b.expectShape(key, object.StrType.InstanceShape())
+	}
 	if b.dead() {
 		return found{b.word(0), b.word(0)}
 	}
@@ -161,10 +169,15 @@ func (s *searcher) call(patient bool) (result found) {
 		head := val{p: pointer(s.builder, object.TupleType.InstanceShape()), n: s.word(int64(len(s.parts)))}
 		key = words(s.inMemory(append([]val{head}, s.parts...))[0], s.word(0))
 	}
-	if s.table.isSet {
+	switch isStr := !s.isTuple && s.parts[0].shape == object.StrType.InstanceShape(); {
+	case isStr && s.table.isSet:
+		key, h = key[:1], findStrInSetHelper
+	case isStr:
+		key, h = key[:1], findStrHelper
+	case s.table.isSet:
 		h = findInSetHelper
 	}
-	result.position, result.hash = s.callQuietly(h, s.table.p, key[0], key[1])
+	result.position, result.hash = s.callQuietly(h, append(words(s.table.p), key...)...)
 	if !patient {
 		s.guard(test{ssa.Ge, result.position, s.absent()})
 	}

@@ -2,7 +2,6 @@ package lower
 
 import (
 	"math"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -13,16 +12,15 @@ import (
 )
 
 var (
-	concatHelper    = ssa.NewHelper((*object.Str).Concat)
+	concatHelper    = ssa.NewHelper(func(t *object.Thread, s, tail *object.Str) *object.Str { return t.Strs.Concat(s, tail) })
 	charAtHelper    = ssa.NewHelper(func(s *object.Str, i int) *object.Str { return object.Char(s.At(i)) })
-	substringHelper = ssa.NewHelper(func(s *object.Str, lo, hi int) *object.Str {
+	substringHelper = ssa.NewHelper(func(t *object.Thread, s *object.Str, lo, hi int) *object.Str {
 		start, _, count := object.Bounds{Start: lo, Stop: hi, Step: 1}.Fit(s.Len())
-		return s.Sub(start, start+count)
+		return t.Strs.Sub(s, start, start+count)
 	})
-	intToStrHelper = ssa.NewHelper(func(i int64) *object.Str {
-		var room [20]byte
-		digits := strconv.AppendInt(room[:0], i, 10)
-		return object.CopyStr(object.View(digits), len(digits))
+	sublistHelper = ssa.NewHelper(func(l *object.List, lo, hi int) *object.List {
+		start, _, count := object.Bounds{Start: lo, Stop: hi, Step: 1}.Fit(l.Len())
+		return l.Sub(start, start+count)
 	})
 	containsTextHelper = textTestHelper(strings.Contains)
 	hasPrefixHelper    = textTestHelper(strings.HasPrefix)
@@ -75,7 +73,7 @@ func (b *builder) giveCharAt(s val, i *ssa.Value) {
 
 func (b *builder) lowerGetSlice() {
 	in := b.in
-	b.dispatch(b.get(in.A), in.Seen[0], ir.Str, func(s val, _ ir.Kinds) {
+	b.dispatch(b.get(in.A), in.Seen[0], ir.Str|ir.List, func(s val, kind ir.Kinds) {
 		bounds := words(b.word(0), b.word(math.MaxInt))
 		for i, o := range [...]ir.Operand{in.B, in.C} {
 			if v := b.get(o); v.tag() != noneTag && !b.dead() {
@@ -83,7 +81,12 @@ func (b *builder) lowerGetSlice() {
 				bounds[i] = b.withTag(v, intTag).n
 			}
 		}
-		b.giveStr(substringHelper, s.p, bounds[0], bounds[1])
+		if kind&ir.Str != 0 {
+			b.giveStr(substringHelper, s.p, bounds[0], bounds[1])
+		} else if !b.dead() {
+			sub, _ := b.callQuietly(sublistHelper, s.p, bounds[0], bounds[1])
+			b.give(b.heap(sub, object.ListType))
+		}
 	})
 }
 
@@ -143,11 +146,11 @@ func declareStrIntrinsics() {
 		method(name, 2, func(b *builder, args []val) { b.affixTest(helper, args[0], args[1]) })
 	}
 	intrinsics["str"] = intrinsic{1, 1, func(b *builder, args []val) {
-		b.dispatch(args[0], b.seen(args, 0), ir.Int|ir.Str, func(v val, kind ir.Kinds) {
-			if kind == ir.Int {
-				b.giveStr(intToStrHelper, v.n)
-			} else {
+		b.dispatch(args[0], b.seen(args, 0), ir.Int|ir.Float|ir.Str, func(v val, kind ir.Kinds) {
+			if kind&ir.Str != 0 {
 				b.give(v)
+			} else if !b.callDirect(object.StrType.Direct, []val{v}) {
+				b.general()
 			}
 		})
 	}}

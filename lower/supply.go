@@ -3,8 +3,10 @@ package lower
 import (
 	"slices"
 	"unsafe"
+	"weak"
 
 	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/ir"
 	"github.com/krait/krait/ir/ssa"
 )
 
@@ -29,6 +31,64 @@ func each(allocate func() *object.Header) maker {
 			into[i] = allocate()
 		}
 	}
+}
+
+// refillsPerSample makes up for the cost of a weak pointer.
+const refillsPerSample = 16
+
+// learning returns a maker of empty containers with the room that earlier ones came to need. like
+// looks at one of those, and returns what allocates the next ones.
+func learning[T any](like func(*T) func() *object.Header) maker {
+	var sample weak.Pointer[T]
+	next, refills := each(like(new(T))), 0
+	return func(into []*object.Header) {
+		if earlier := sample.Value(); earlier != nil {
+			next, sample = each(like(earlier)), weak.Pointer[T]{}
+		}
+		next(into)
+		if refills++; refills == 1 || refills%refillsPerSample == 0 {
+			sample = weak.Make(object.As[T](into[len(into)-1].Value()))
+		}
+	}
+}
+
+// maxLearntEntries bounds the room that a dict is given unasked.
+const maxLearntEntries = 16
+
+var (
+	emptyListLayout = &layout{
+		allocate: func(*object.Shape, int) *object.Header { return &object.NewList().Header },
+		maker: func() maker {
+			return learning(func(l *object.List) func() *object.Header {
+				tag, n := l.Tag(), min(l.Len(), object.MaxListRoom)
+				return func() *object.Header { return &object.RoomyList(tag, n).Header }
+			})
+		},
+	}
+	emptyDictLayout = &layout{
+		allocate: func(*object.Shape, int) *object.Header { return &object.NewDict().Header },
+		maker: func() maker {
+			return learning(func(d *object.Dict) func() *object.Header {
+				n := min(d.Len(), maxLearntEntries)
+				return func() *object.Header { return &object.NewDictSized(n).Header }
+			})
+		},
+	}
+)
+
+// giveEmpty ends an instruction with a new list or dict. As the default of a dict's get or
+// setdefault, it is not allocated unless the key is missing.
+func (b *builder) giveEmpty(l *layout, typ *object.Type) {
+	v := b.newOf(l, typ)
+	if call := b.in.Next(); call.Op != ir.Call || len(call.List) != 2 || call.List[1] != b.in.Dst || b.in.Dst.Number() < b.act.program.Variables || !takesDefault(b.get(call.A)) {
+		v = b.real(v)
+	}
+	b.give(v)
+}
+
+func takesDefault(callee val) bool {
+	known, ok := callee.value()
+	return ok && (known == object.DictType.Dict().GetString("get") || known == object.DictType.Dict().GetString("setdefault"))
 }
 
 var (
@@ -78,6 +138,9 @@ const untracedChunk = 512
 
 // maker returns the maker of a virtual object's blanks.
 func (b *builder) maker(s *objectState) maker {
+	if s.obj.layout.maker != nil {
+		return s.obj.layout.maker()
+	}
 	allocate, shape, size := s.obj.layout.allocate, s.shape, len(s.values)
 	mayPoint := func(v val) bool { return v.tag() == nil || v.tag().Value().OnHeap() }
 	if s.obj.layout != tupleLayout || slices.ContainsFunc(s.values, mayPoint) {

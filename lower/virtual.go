@@ -28,10 +28,11 @@ type objectState struct {
 type layout struct {
 	fields   []field // unless they go by the object's size
 	allocate func(shape *object.Shape, size int) *object.Header
+	maker    func() maker // if native code can do better than allocate
 }
 
 func newLayout(allocate func(*object.Shape, int) *object.Header, fields ...field) *layout {
-	return &layout{fields, allocate}
+	return &layout{fields: fields, allocate: allocate}
 }
 
 func allocateStruct[T any](shape *object.Shape, _ int) *object.Header { return object.Alloc[T](shape) }

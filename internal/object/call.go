@@ -11,6 +11,25 @@ import (
 
 // Call calls an object with positional arguments. It allocates nothing for them.
 func (t *Thread) Call(callee Value, args ...Value) (Value, error) {
+	// A sort key or another callback comes here once for each item.
+	if fn := callee.Function(); fn != nil && fn.Code.Arity == len(args) && t.nesting < maxNesting {
+		back := t.Top()
+		if f := t.Room(back, fn); f != nil {
+			f.Start(back, fn)
+			f.Flags = ReturnsToGo
+			t.SetTop(f)
+			for i := range args {
+				*f.Register(i) = args[i]
+			}
+			for i := len(args); i < len(fn.Code.LocalsPlusNames); i++ {
+				*f.Register(i) = Nil
+			}
+			t.nesting++
+			result, err := t.Engine.Runner.Run(t, f, Nil, nil)
+			t.nesting--
+			return result, err
+		}
+	}
 	return t.CallWith(callee, Nil, args, nil)
 }
 

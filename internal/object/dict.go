@@ -153,27 +153,30 @@ func (d *Dict) Find(t *Thread, key Value) (int, int64, error) {
 			return -1, 0, err
 		}
 	}
-	// Nearly always the first entry with the right hash is the one.
-	i := -1
-	if entries := d.entries; d.index == nil {
-		for j := range entries {
-			if entries[j].Hash == hash {
-				i = j
-				break
-			}
-		}
-	} else {
-		for at := uint32(hash); ; at += stride(hash) {
-			if i = int(*d.slot(at)) - 1; i == -1 || i >= 0 && entries[i].Hash == hash {
-				break
-			}
-		}
-	}
+	i := d.firstWith(hash)
 	if i < 0 || d.entries[i].Key == key || plainlyEqual(d.entries[i].Key, key) {
 		return i, hash, nil
 	}
 	i, err := d.FindHashed(t, key, hash)
 	return i, hash, err
+}
+
+// firstWith returns the first entry with a hash, or -1. Nearly always it is the one that is sought.
+func (d *Dict) firstWith(hash int64) int {
+	entries := d.entries
+	if d.index == nil {
+		for i := range entries {
+			if entries[i].Hash == hash {
+				return i
+			}
+		}
+		return -1
+	}
+	for at := uint32(hash); ; at += stride(hash) {
+		if i := int(*d.slot(at)) - 1; i == -1 || i >= 0 && entries[i].Hash == hash {
+			return i
+		}
+	}
 }
 
 // plainlyEqual reports equality that takes no Python code to see. False proves nothing.
@@ -204,6 +207,9 @@ func plainlyEqual(a, b Value) bool {
 
 // FindHashed is Find for a caller that knows the hash.
 func (d *Dict) FindHashed(t *Thread, key Value, hash int64) (int, error) {
+	if i := d.firstWith(hash); i < 0 || plainlyEqual(d.entries[i].Key, key) {
+		return i, nil
+	}
 	for {
 		var err error
 		changed := false
@@ -433,12 +439,15 @@ func (d *Dict) Copy() *Dict {
 
 // fillFrom gives an empty dict without bindings the items of another, which has some.
 func (d *Dict) fillFrom(other *Dict) {
+	fits := cap(d.entries) >= other.used && (d.index == nil || int(d.free) == cap(d.entries))
 	d.entries, d.used = d.entries[:0], other.used
 	switch {
-	case d.index == nil && cap(d.entries) >= other.used:
+	case fits:
 		for i := range other.entries {
-			if other.entries[i].Key.p != nil {
-				d.entries = append(d.entries, other.entries[i])
+			if e := &other.entries[i]; e.Key.p != nil {
+				if d.entries = append(d.entries, *e); d.index != nil {
+					d.enter(e.Hash, len(d.entries)-1)
+				}
 			}
 		}
 	case other.index == nil || len(other.entries) > other.used:

@@ -62,7 +62,6 @@ func ListOf(items []Value) *List {
 // and otherwise through Values.
 func MakeList(tag *Header, n int) *List {
 	var l *List
-	size := n * ValueSize
 	switch {
 	case n == 0:
 		l, tag = new(List), nil
@@ -70,16 +69,34 @@ func MakeList(tag *Header, n int) *List {
 		l = listWithRoom[[3]uint64](3)
 	case tag != nil && n <= 7:
 		l = listWithRoom[[7]uint64](7)
+	case tag != nil && n <= 17:
+		l = listWithRoom[[17]uint64](17)
 	case tag != nil:
 		l = &List{data: unsafe.Pointer(&make([]uint64, n)[0]), capacity: n}
-	case size <= 32:
+	case n <= 2:
 		l = listWithRoom[[2]Value](2)
-	case size <= 64:
+	case n <= 4:
 		l = listWithRoom[[4]Value](4)
+	case n <= 8:
+		l = listWithRoom[[8]Value](8)
+	case n <= 12:
+		l = listWithRoom[[12]Value](12)
+	case n <= MaxListRoom:
+		l = listWithRoom[[MaxListRoom]Value](MaxListRoom)
 	default:
 		l = &List{data: unsafe.Pointer(&make([]Value, n)[0]), capacity: n}
 	}
 	l.shape, l.length, l.tag = ListType.instances, n, tag
+	return l
+}
+
+// MaxListRoom is the most items that share their list's allocation.
+const MaxListRoom = 17
+
+// RoomyList returns an empty list with room for n items, kept as MakeList would.
+func RoomyList(tag *Header, n int) *List {
+	l := MakeList(tag, n)
+	l.length = 0
 	return l
 }
 
@@ -100,6 +117,10 @@ func (l *List) setWords(tag *Header, words []uint64) {
 }
 
 func (l *List) setValues(values []Value) {
+	// The room that the list was made with must not keep its old items alive.
+	if l.tag == nil && uintptr(l.data)-uintptr(unsafe.Pointer(l)) == unsafe.Sizeof(*l) && (cap(values) == 0 || cap(values) > l.capacity) {
+		clear(l.values())
+	}
 	l.data, l.length, l.capacity, l.tag = unsafe.Pointer(unsafe.SliceData(values)), len(values), cap(values), nil
 }
 
@@ -116,6 +137,14 @@ func (l *List) Words() []uint64 { return l.words() }
 func (l *List) Values() []Value {
 	if l.tag != nil {
 		l.setValues(l.AppendTo(make([]Value, 0, l.length+1)))
+	}
+	return l.values()
+}
+
+// Boxed returns the items in place, or none if the list is bare.
+func (l *List) Boxed() []Value {
+	if l.tag != nil {
+		return nil
 	}
 	return l.values()
 }
@@ -289,6 +318,14 @@ func (l *List) extendPlain(v Value) bool {
 		items := As[Tuple](v).Items()
 		for i, item := range items {
 			l.appendOneOf(item, len(items)-i)
+		}
+	case KindStr:
+		s := As[Str](v)
+		if !s.IsASCII() || s.length > maxScanned {
+			return false
+		}
+		for i, c := range ReadOnly(s.s) {
+			l.appendOneOf(latin1[c].Value(), s.length-i)
 		}
 	case KindDict:
 		left := As[Dict](v).used

@@ -22,7 +22,9 @@ func (t *Thread) plainHash(v Value, depth int) (int64, bool) {
 		items, mixed := As[Tuple](v).Items(), TupleHashSeed
 		for _, item := range items {
 			hash, plain := int64(item.n), item.p == &intTag && item.n < arith.HashModulus
-			if !plain {
+			if item.p.shape == StrType.instances {
+				hash = As[Str](item).Hash()
+			} else if !plain {
 				if hash, plain = t.plainHash(item, depth+1); !plain {
 					return 0, false
 				}
@@ -55,6 +57,11 @@ func equalityOf(equal bool) equality {
 	return different
 }
 
+// sameStr reports whether a and b are exact strs with one content.
+func sameStr(a, b Value) bool {
+	return a.p.shape == StrType.instances && b.p.shape == StrType.instances && As[Str](a).s == As[Str](b).s
+}
+
 // plainEquality compares any value with one that has a plain hash.
 func plainEquality(a, b Value) equality {
 	switch {
@@ -79,7 +86,7 @@ func plainEquality(a, b Value) equality {
 			return unknown
 		}
 		for i := range x {
-			if x[i] != y[i] {
+			if x[i] != y[i] && !sameStr(x[i], y[i]) {
 				if e := plainEquality(x[i], y[i]); e != same {
 					return e
 				}
@@ -115,23 +122,50 @@ func (t *Thread) FindPlain(d *Dict, key Value) (position int, hash int64) {
 	return [...]int{same: position - 1, different: -1, unknown: Unsure}[found], hash
 }
 
+// FindPlainStr is FindPlain for an exact str.
+func (t *Thread) FindPlainStr(d *Dict, key *Str) (position int, hash int64) {
+	hash = key.Hash()
+	if i := d.firstWith(hash); i < 0 || sameStr(d.entries[i].Key, key.Value()) {
+		return i, hash
+	}
+	return t.FindPlain(d, key.Value())
+}
+
+// FindPlainStrInSet is FindPlainInSet for an exact str.
+func (t *Thread) FindPlainStrInSet(s *Set, key *Str) (position int, hash int64) {
+	if hash = key.Hash(); s.used == 0 {
+		return -1, hash
+	}
+	switch e := &s.table[int(hash)&(len(s.table)-1)]; {
+	case e.Key.p == nil && e.Hash == 0:
+		return -1, hash
+	case e.Hash == hash && sameStr(e.Key, key.Value()):
+		return 0, hash
+	}
+	return s.searchPlainly(key.Value(), hash), hash
+}
+
 // FindPlainInSet is FindPlain for a set. The position of a key that is there is 0.
 func (t *Thread) FindPlainInSet(s *Set, key Value) (position int, hash int64) {
 	hash, plain := t.plainHash(key, 0)
 	if !plain {
 		return Unsure, 0
 	}
+	return s.searchPlainly(key, hash), hash
+}
+
+func (s *Set) searchPlainly(key Value, hash int64) int {
 	for p := (setProbe{uint64(hash), uint64(hash)}); s.used > 0; {
 		run := p.run(s.table)
 		for i := range run {
 			if e := &run[i]; e.Key.p == nil && e.Hash == 0 {
-				return -1, hash
+				return -1
 			} else if e.Hash == hash {
 				if found := plainEquality(e.Key, key); found != different {
-					return [...]int{same: 0, unknown: Unsure}[found], hash
+					return [...]int{same: 0, unknown: Unsure}[found]
 				}
 			}
 		}
 	}
-	return -1, hash
+	return -1
 }

@@ -35,6 +35,7 @@ type Spec struct {
 	Owner     *Type  // of a method
 	Module    string // of a function
 	Call      Func
+	Direct    Direct
 
 	params     []param // without the receiver
 	receiver   receiverKind
@@ -43,6 +44,21 @@ type Spec struct {
 	positional int  // parameters that can be given by position
 	required   int  // of those, the ones with no default
 	plain      bool // there is neither *args nor **kwargs, and no required keyword
+}
+
+// Direct lists forms of a built-in that native code calls with unboxed arguments, keeping all that it
+// knows. Each is a Go function of the thread, the receiver if there is one, and positional arguments.
+// Parameters and the result are int, float64, bool, Value, or pointers to an exact Str, List, Tuple,
+// Dict or Set; a receiver may have any layout.
+//
+// A form runs no Python code, does not poll, and changes no list, dict, set or attribute. It may
+// decline before it has done anything, by returning nil, Nil, or false as a second result.
+type Direct []any
+
+// WithDirect sets the direct forms.
+func (s *Spec) WithDirect(forms ...any) *Spec {
+	s.Direct = forms
+	return s
 }
 
 type receiverKind uint8

@@ -12,7 +12,8 @@ type Str struct {
 	s      string
 	length int   // in code points; it equals len(s) exactly when s is ASCII
 	hash   int64 // zero until needed
-	run    *strRun
+	// run is only there in a str that needs an index, or has minRun bytes: see strIn.
+	run *strRun
 }
 
 // strRun is shared by strings of which each is a prefix of the next, as "s += x" makes them.
@@ -25,11 +26,6 @@ const (
 	indexStride = 16
 	// maxScanned is the size up to which a string is scanned rather than indexed.
 	maxScanned = 80
-	// maxCopied is the size up to which content is copied rather than shared, which also lets go
-	// of the text that it was cut from.
-	maxCopied = 16
-	// minRun is the size from which a concatenation is worth extending in place.
-	minRun = 256
 )
 
 // EmptyStr is "".
@@ -53,88 +49,6 @@ func Name(s string) *Str {
 	return &Str{Header: Header{StrType.instances}, s: s, length: len(s), hash: HashString(s)}
 }
 
-// String returns the str with the WTF-8 content s.
-func String(s string) Value { return NewStr(s).Value() }
-
-// NewStr returns the str with the WTF-8 content s.
-func NewStr(s string) *Str { return NewStrLen(s, wtf8.Count(s)) }
-
-// NewStrLen is NewStr for a caller that knows the number of code points.
-func NewStrLen(s string, length int) *Str {
-	if len(s) <= maxCopied {
-		return CopyStr(s, length)
-	}
-	return &Str{Header: Header{StrType.instances}, s: s, length: length}
-}
-
-// CopyStr is NewStrLen for content that is about to change.
-func CopyStr(s string, length int) *Str {
-	if length <= 1 {
-		if shared := sharedStr(s); shared != nil {
-			return shared
-		}
-	}
-	made, content := AllocStr(len(s), length)
-	copy(content, s)
-	return made
-}
-
-// StrBatch makes the short parts of one string a few to an allocation.
-type StrBatch struct{ spare []uint64 }
-
-// New is NewStrLen for a caller that will make no more than remaining strs, this one included.
-func (b *StrBatch) New(s string, length, remaining int) *Str {
-	const words = strWords + maxCopied/8
-	if length <= 1 || len(s) > maxCopied {
-		return NewStrLen(s, length)
-	}
-	if len(b.spare) == 0 {
-		b.spare = make([]uint64, words*min(remaining, 8))
-	}
-	made, content := strIn(b.spare, len(s), length)
-	copy(content, s)
-	b.spare = b.spare[words:]
-	return made
-}
-
-// StrStream makes the strs of one place in a program, which tend to live equally long, several to
-// an allocation.
-type StrStream struct {
-	chunk      []uint64
-	used, made int
-}
-
-// A stream's allocations grow to streamWords, the largest size that Go serves most cheaply.
-const streamWords = 64
-
-// Copy is CopyStr. A nil stream gives each str its own allocation.
-func (m *StrStream) Copy(s string, length int) *Str {
-	words := strWords + (len(s)+7)/8
-	if m == nil || length <= 1 || len(s) > maxScanned {
-		return CopyStr(s, length)
-	}
-	if m.used+words > len(m.chunk) {
-		m.made = min(m.made+words, streamWords)
-		m.chunk, m.used = make([]uint64, m.made/words*words), 0
-	}
-	made, content := strIn(m.chunk[m.used:], len(s), length)
-	copy(content, s)
-	m.used += words
-	return made
-}
-
-func sharedStr(s string) *Str {
-	switch {
-	case s == "":
-		return EmptyStr
-	case s[0] < 0x80:
-		return &latin1[s[0]]
-	case s[0] < 0xc4 && len(s) == 2:
-		return &latin1[s[0]<<6|s[1]&0x3f]
-	}
-	return nil
-}
-
 // NewStrOf returns an instance of typ, a subclass of str, with the content of s.
 func NewStrOf(typ *Type, s *Str) *Str {
 	sub := New[Str](typ)
@@ -148,43 +62,6 @@ func Char(r rune) *Str {
 		return &latin1[r]
 	}
 	return NewStrLen(wtf8.FromRune(r), 1)
-}
-
-// StrFromBytes returns a str with a copy of the WTF-8 in b.
-func StrFromBytes(b []byte) *Str {
-	return CopyStr(View(b), wtf8.Count(View(b)))
-}
-
-// AllocStr returns a str of size bytes and length code points, and its content for the caller to
-// fill at once.
-//
-// A short one is a single allocation that the collector does not scan. Its pointers need no
-// tracing: the shape is immortal, the content is within, and it never gets a run.
-func AllocStr(size, length int) (*Str, []byte) {
-	if size > 0 && (size <= maxScanned || size == length && size < minRun) {
-		return strIn(make([]uint64, strWords+(size+7)/8), size, length)
-	}
-	content := make([]byte, size)
-	return &Str{Header: Header{StrType.instances}, s: View(content), length: length}, content
-}
-
-// plainStr is the start of a Str, as the collector does not see it.
-type plainStr struct {
-	shape, data  uintptr
-	size, length int
-}
-
-const strWords = int(unsafe.Sizeof(Str{}) / 8)
-
-// strIn lays out a str, with its content after it, at the start of memory.
-func strIn(memory []uint64, size, length int) (*Str, []byte) {
-	s := (*Str)(unsafe.Pointer(&memory[0]))
-	content := unsafe.Slice((*byte)(unsafe.Pointer(&memory[strWords])), size)
-	// Written as plain words, the pointers need no write barrier.
-	plain := (*plainStr)(unsafe.Pointer(s))
-	plain.shape, plain.data = uintptr(unsafe.Pointer(StrType.instances)), uintptr(unsafe.Pointer(&memory[strWords]))
-	plain.size, plain.length = size, length
-	return s, content
 }
 
 // String returns the content as WTF-8.
@@ -264,30 +141,4 @@ func (s *Str) At(i int) rune {
 }
 
 // Sub returns the exact str of the code points from lo up to hi, for 0 <= lo <= hi <= Len.
-func (s *Str) Sub(lo, hi int) *Str {
-	if hi-lo == s.length {
-		return s.Exact()
-	}
-	return NewStrLen(s.s[s.Offset(lo):s.Offset(hi)], hi-lo)
-}
-
-// Concat returns s + tail. A chain of them takes time linear in what is added.
-func (s *Str) Concat(tail *Str) *Str {
-	size, length := len(s.s)+len(tail.s), s.length+tail.length
-	switch {
-	case tail.length == 0:
-		return s.Exact()
-	case s.length == 0:
-		return tail.Exact()
-	case size < minRun:
-		sum, content := AllocStr(size, length)
-		copy(content[copy(content, s.s):], tail.s)
-		return sum
-	}
-	run := s.run
-	if run == nil || len(run.buffer) != len(s.s) {
-		run = &strRun{buffer: append(make([]byte, 0, size), s.s...)}
-	}
-	run.buffer = append(run.buffer, tail.s...)
-	return &Str{Header: Header{StrType.instances}, s: unsafe.String(&run.buffer[0], size), length: length, run: run}
-}
+func (s *Str) Sub(lo, hi int) *Str { return (*StrStream)(nil).Sub(s, lo, hi) }

@@ -38,6 +38,9 @@ type Thread struct {
 	// Pushed is a frame that Go has made ready for native code to call.
 	Pushed *Frame
 
+	// Strs makes the strs that most likely will not live long.
+	Strs StrStream
+
 	spareBatch *List
 	pair       *Tuple
 	nesting    int     // of Go calls that recurse on the user's behalf

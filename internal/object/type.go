@@ -17,6 +17,7 @@ type Type struct {
 	Module   string // of a built-in type; a heap type has it in its dict
 	Doc      string // of a built-in type
 	Flags    TypeFlags
+	Direct   Direct // of a call of the built-in type itself
 
 	Base  *Type // the base that gives the layout
 	Bases []*Type

@@ -228,7 +228,7 @@ func GetSlice(t *object.Thread, v, lo, hi object.Value) (object.Value, error) {
 	case object.KindStr:
 		s := object.As[object.Str](v)
 		if start, stop, ok := plainBounds(lo, hi, s.Len()); ok {
-			return s.Sub(start, stop).Value(), nil
+			return t.Strs.Sub(s, start, stop).Value(), nil
 		}
 	case object.KindList:
 		l := object.As[object.List](v)

@@ -72,10 +72,15 @@ func (a Alphabet) Trim(s, chars string, side Side) string {
 }
 
 func holds(chars, char string) bool {
-	if len(char) == 1 {
-		return strings.IndexByte(chars, char[0]) >= 0
+	if len(char) > 1 || len(chars) > 8 {
+		return strings.Contains(chars, char)
 	}
-	return strings.Contains(chars, char)
+	for i := range len(chars) {
+		if chars[i] == char[0] {
+			return true
+		}
+	}
+	return false
 }
 
 // Span is a part of a string, in bytes. The splitting functions append spans

@@ -2,6 +2,7 @@ package regex
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/sre"
@@ -9,41 +10,50 @@ import (
 
 type match struct {
 	object.Header
+	*finding
+}
+
+// finding is what a match says, which never changes if the subject is a str.
+type finding struct {
 	subject
 	pattern     *pattern
 	pos, endPos int
-	near        landmark
+	first       int // the index at which the match starts
 	lastGroup   int
-	spans       [][2]int // in bytes
+	spans       [][2]int        // in bytes
+	texts       *[]object.Value // of the groups, if the finding is remembered
 }
 
 var matchType = object.NewType[match]("re.Match", object.ObjectType, 0)
 
 // allocMatch returns a match with so many spans, for most patterns in one allocation.
-func allocMatch(spans int) (m *match) {
+func allocMatch(spans int) *match {
 	switch {
-	case spans <= 2:
-		both := new(roomyMatch[[2][2]int])
-		m, both.spans = &both.match, both.room[:spans]
+	case spans <= 1:
+		return roomyMatch(spans, func(room *[1][2]int) [][2]int { return room[:] })
+	case spans <= 3:
+		return roomyMatch(spans, func(room *[3][2]int) [][2]int { return room[:] })
 	case spans <= 6:
-		both := new(roomyMatch[[6][2]int])
-		m, both.spans = &both.match, both.room[:spans]
-	default:
-		m = &match{spans: make([][2]int, spans)}
+		return roomyMatch(spans, func(room *[6][2]int) [][2]int { return room[:] })
 	}
-	m.Value().SetShape(matchType.InstanceShape())
-	return m
+	return roomyMatch(spans, func(*struct{}) [][2]int { return make([][2]int, spans) })
 }
 
-type roomyMatch[Room any] struct {
-	match
-	room Room
+func roomyMatch[Room any](spans int, slice func(*Room) [][2]int) *match {
+	whole := new(struct {
+		match
+		own  finding
+		room Room
+	})
+	whole.Value().SetShape(matchType.InstanceShape())
+	whole.finding, whole.own.spans = &whole.own, slice(&whole.room)[:spans]
+	return &whole.match
 }
 
 func (c *cursor) newMatch(found *sre.Matcher) *match {
 	c.near = landmark{found.Start, c.index(c.near, found.Start)}
 	m := allocMatch(c.pattern.groups + 1)
-	m.subject, m.pattern, m.pos, m.endPos, m.near, m.lastGroup = c.subject, c.pattern, c.pos, c.endPos, c.near, found.LastGroup
+	m.subject, m.pattern, m.pos, m.endPos, m.first, m.lastGroup = c.subject, c.pattern, c.pos, c.endPos, c.near.index, found.LastGroup
 	for i := range m.spans {
 		m.spans[i][0], m.spans[i][1] = found.Group(i)
 	}
@@ -76,10 +86,21 @@ func defineMatch(d *object.Definition) {
 				return object.Nil, err
 			}
 			return get(m, n), nil
-		})
+		}).WithDirect(
+			func(_ *object.Thread, m *match) object.Value { return get(m, 0) },
+			func(_ *object.Thread, m *match, key object.Value) object.Value {
+				if n := m.plainNumber(key); n >= 0 {
+					return get(m, n)
+				}
+				return object.Nil
+			},
+		)
 	}
 	d.Methods(
-		object.Raw("group($self, /, *args)", group),
+		object.Raw("group($self, /, *args)", group).WithDirect(
+			func(t *object.Thread, m *match) object.Value { return plainGroup(t, m, object.Int(0)) },
+			plainGroup,
+		),
 		object.Fn2("groups($self, /, default=None)", groups),
 		object.Fn2("groupdict($self, /, default=None)", groupDict),
 		object.Fn2("expand($self, /, template)", expand),
@@ -112,24 +133,50 @@ func defineMatch(d *object.Definition) {
 	})
 }
 
-func (m *match) edge(n, side int) object.Value { return object.Int(m.index(m.near, m.spans[n][side])) }
+func (m *match) edge(n, side int) object.Value {
+	return object.Int(m.index(landmark{m.spans[0][0], m.first}, m.spans[n][side]))
+}
 
 func (m *match) span(n int) object.Value { return object.TupleOf(m.edge(n, 0), m.edge(n, 1)) }
 
 // Up to fewGroups, comparing names beats the dict.
 const fewGroups = 8
 
+// plainNumber returns the number of the group that an exact int or str names, or else -1.
+func (m *match) plainNumber(key object.Value) int {
+	if i, ok := key.Small(); ok && uint64(i) < uint64(len(m.spans)) {
+		return int(i)
+	}
+	if key.Exact() != object.KindStr {
+		return -1
+	}
+	if n := slices.Index(m.pattern.fewNames, key); n >= 0 {
+		return n
+	}
+	if v := m.pattern.byName.GetStr(key.Str()); !v.IsNil() {
+		if i, ok := v.Small(); ok && uint64(i) < uint64(len(m.spans)) {
+			return int(i)
+		}
+	}
+	return -1
+}
+
+// plainGroup returns a group of a str or bytes, or Nil.
+func plainGroup(t *object.Thread, m *match, key object.Value) object.Value {
+	switch n := m.plainNumber(key); {
+	case n < 0 || m.mayChange():
+		return object.Nil
+	case m.texts != nil:
+		return (*m.texts)[n]
+	default:
+		return m.cutGroup(t, m.spans[n][0], m.spans[n][1], object.None)
+	}
+}
+
 // number returns the number of the group that key names.
 func (m *match) number(t *object.Thread, key object.Value) (n int, err error) {
-	if i, ok := key.Small(); ok && uint64(i) < uint64(len(m.spans)) {
-		return int(i), nil
-	}
-	if names := m.pattern.names.Items(); key.Exact() == object.KindStr && len(names) == len(m.spans) && len(names) <= fewGroups {
-		for n, name := range names {
-			if name.Exact() == object.KindStr && name.Str().Equal(key.Str()) {
-				return n, nil
-			}
-		}
+	if n := m.plainNumber(key); n >= 0 {
+		return n, nil
 	}
 	if key.Type().Index == nil {
 		key, err = m.pattern.byName.Get(t, key)
@@ -145,7 +192,7 @@ func (m *match) number(t *object.Thread, key object.Value) (n int, err error) {
 
 // refresh looks again at a subject that may have changed since the match.
 func (m *match) refresh(t *object.Thread) (err error) {
-	if k := m.value.Kind(); k != object.KindStr && k != object.KindBytes {
+	if m.mayChange() {
 		m.subject, err = subjectOf(t, m.value)
 	}
 	return err
@@ -165,7 +212,7 @@ func (m *match) group(t *object.Thread, key, fallback object.Value) (object.Valu
 		return object.Nil, err
 	}
 	start, end := m.captured(n)
-	return m.cutGroup(start, end, fallback), nil
+	return m.cutGroup(t, start, end, fallback), nil
 }
 
 func group(t *object.Thread, self object.Value, keys []object.Value, kw *object.Tuple) (object.Value, error) {

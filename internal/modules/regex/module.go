@@ -37,6 +37,12 @@ func ofCharacter(name string, f func(rune) object.Value) *object.Spec {
 func compile(t *object.Thread, source object.Value, flags int, words *object.List, groups int, byName *object.Dict, names *object.Tuple) (object.Value, error) {
 	p := object.New[pattern](patternType)
 	p.source, p.flags, p.groups, p.byName, p.names = source, flags, groups, byName, names
+	for _, name := range names.Items()[:min(names.Len(), max(groups+1, 0), fewGroups)] {
+		if name.Exact() == object.KindStr {
+			name = t.InternStr(name.Str()).Value()
+		}
+		p.fewNames = append(p.fewNames, name)
+	}
 	p.code = make([]uint32, words.Len())
 	for i := range p.code {
 		if !words.At(i).IsInt() {

@@ -15,7 +15,8 @@ type pattern struct {
 	source        object.Value
 	flags, groups int
 	byName        *object.Dict
-	names         *object.Tuple // by group number
+	names         *object.Tuple  // by group number
+	fewNames      []object.Value // the first of them, interned
 	code          []uint32
 	parsed        *sre.Pattern
 
@@ -24,6 +25,7 @@ type pattern struct {
 
 	lastReplacement string
 	lastTemplate    *template
+	recent          *[recollections]recollection
 }
 
 var patternType = object.NewType[pattern]("re.Pattern", object.ObjectType, object.WeakReferable)
@@ -88,9 +90,9 @@ func (c *cursor) each(t *object.Thread, limit int, visit func(*sre.Matcher) erro
 	return count, err
 }
 
-func (c *cursor) group(m *sre.Matcher, n int, fallback object.Value) object.Value {
+func (c *cursor) group(t *object.Thread, m *sre.Matcher, n int, fallback object.Value) object.Value {
 	start, end := m.Group(n)
-	return c.cutGroup(start, end, fallback)
+	return c.cutGroup(t, start, end, fallback)
 }
 
 func findAll(t *object.Thread, p *pattern, v object.Value, pos, endPos int) (object.Value, error) {
@@ -98,15 +100,15 @@ func findAll(t *object.Thread, p *pattern, v object.Value, pos, endPos int) (obj
 	if err := c.open(t, p, v, pos, endPos); err != nil {
 		return object.Nil, err
 	}
-	found, empty := object.NewList(), c.cut(0, 0)
+	found, empty := object.NewList(), c.cut(t, 0, 0)
 	_, err := c.each(t, 0, func(m *sre.Matcher) error {
 		if p.groups <= 1 {
-			found.Append(c.group(m, p.groups, empty))
+			found.Append(c.group(t, m, p.groups, empty))
 			return nil
 		}
 		groups := object.MakeTuple(p.groups)
 		for i := range p.groups {
-			groups.Items()[i] = c.group(m, i+1, empty)
+			groups.Items()[i] = c.group(t, m, i+1, empty)
 		}
 		found.Append(groups.Value())
 		return nil
@@ -128,14 +130,14 @@ func split(t *object.Thread, p *pattern, v object.Value, limit int) (object.Valu
 	}
 	parts, done := object.NewList(), 0
 	_, err := c.each(t, limit, func(m *sre.Matcher) error {
-		parts.Append(c.cut(done, m.Start))
+		parts.Append(c.cut(t, done, m.Start))
 		for i := range p.groups {
-			parts.Append(c.group(m, i+1, object.None))
+			parts.Append(c.group(t, m, i+1, object.None))
 		}
 		done = m.End
 		return nil
 	})
-	parts.Append(c.cut(done, len(c.text)))
+	parts.Append(c.cut(t, done, len(c.text)))
 	return orError(parts.Value(), err)
 }
 

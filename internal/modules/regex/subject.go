@@ -25,19 +25,19 @@ func subjectOf(t *object.Thread, v object.Value) (subject, error) {
 
 func (s *subject) isStr() bool { return s.value.Kind() == object.KindStr }
 
+func (s *subject) mayChange() bool { return !s.isStr() && s.value.Kind() != object.KindBytes }
+
 // isWide reports whether offsets in bytes differ from indices.
 func (s *subject) isWide() bool { return s.isStr() && !s.value.Str().IsASCII() }
 
 // cut returns the str or bytes between two offsets.
-func (s *subject) cut(start, end int) object.Value {
+func (s *subject) cut(t *object.Thread, start, end int) object.Value {
 	part := s.text[start:end]
 	switch exact := s.value.Exact(); {
 	case len(part) == len(s.text) && (exact == object.KindStr || exact == object.KindBytes):
 		return s.value
-	case s.isWide():
-		return object.String(part)
 	case s.isStr():
-		return object.NewStrLen(part, len(part)).Value()
+		return t.Strs.Part(s.value.Str(), part).Value()
 	case exact == object.KindBytes:
 		return object.BytesFromString(part)
 	}
@@ -45,17 +45,17 @@ func (s *subject) cut(start, end int) object.Value {
 }
 
 // cutGroup is cut, but gives fallback for a group that took no part.
-func (s *subject) cutGroup(start, end int, fallback object.Value) object.Value {
+func (s *subject) cutGroup(t *object.Thread, start, end int, fallback object.Value) object.Value {
 	if start < 0 {
 		return fallback
 	}
-	return s.cut(start, end)
+	return s.cut(t, start, end)
 }
 
 // like returns a str or bytes, as the subject is, with a copy of data.
-func (s *subject) like(data []byte) object.Value {
+func (s *subject) like(t *object.Thread, data []byte) object.Value {
 	if s.isStr() {
-		return object.StrFromBytes(data).Value()
+		return t.Strs.FromBytes(data).Value()
 	}
 	return object.BytesFromString(string(data))
 }

@@ -48,7 +48,7 @@ func (p *pattern) templateFor(t *object.Thread, replacement subject) (*template,
 	if err != nil {
 		return nil, err
 	}
-	v, err := t.Call(parse, p.Value(), replacement.like(object.ReadOnly(text)))
+	v, err := t.Call(parse, p.Value(), replacement.like(t, object.ReadOnly(text)))
 	if err != nil {
 		return nil, err
 	}
@@ -98,7 +98,7 @@ func expand(t *object.Thread, m *match, v object.Value) (object.Value, error) {
 	if err := m.refresh(t); err != nil {
 		return object.Nil, err
 	}
-	return replacement.like(tmpl.append(nil, m.text, m.captured)), nil
+	return replacement.like(t, tmpl.append(nil, m.text, m.captured)), nil
 }
 
 func sub(t *object.Thread, p *pattern, replacement, v object.Value, limit int) (object.Value, error) {
@@ -118,6 +118,13 @@ func substitute(t *object.Thread, p *pattern, replacement, v object.Value, limit
 	if !isFunction {
 		if literal, err = subjectOf(t, replacement); err == nil && strings.IndexByte(literal.text, '\\') >= 0 {
 			tmpl, err = p.templateFor(t, literal)
+		}
+	} else if limit == 0 {
+		var found []*finding
+		var recalled bool
+		if found, recalled, err = p.recall(t, v); recalled {
+			result, err = replaceRecalled(t, replacement, v, found)
+			return result, len(found), err
 		}
 	}
 	var c cursor
@@ -140,7 +147,7 @@ func substitute(t *object.Thread, p *pattern, replacement, v object.Value, limit
 		switch out, done = append(out, c.text[done:m.Start]...), m.End; {
 		case isFunction:
 			var text string
-			text, err = c.callReplacement(t, replacement, m)
+			text, err = c.callReplacement(t, replacement, c.newMatch(m))
 			out = append(out, text...)
 		case literal.isStr() != c.isStr():
 			err = c.misfit(replacement)
@@ -157,19 +164,22 @@ func substitute(t *object.Thread, p *pattern, replacement, v object.Value, limit
 		}
 	}
 	if count == 0 {
-		return c.cut(0, len(c.text)), 0, nil
+		return c.cut(t, 0, len(c.text)), 0, nil
 	}
-	return c.like(append(out, c.text[done:]...)), count, nil
+	return c.like(t, append(out, c.text[done:]...)), count, nil
 }
 
-func (c *cursor) callReplacement(t *object.Thread, function object.Value, m *sre.Matcher) (string, error) {
-	v, err := t.Call(function, c.newMatch(m).Value())
+func (s *subject) callReplacement(t *object.Thread, function object.Value, m *match) (string, error) {
+	v, err := t.Call(function, m.Value())
 	if err != nil || v.IsNone() {
 		return "", err
 	}
+	if text := v.Str(); text != nil && s.isStr() {
+		return text.String(), nil
+	}
 	replacement, err := subjectOf(t, v)
-	if err != nil || replacement.isStr() != c.isStr() {
-		return "", c.misfit(v)
+	if err != nil || replacement.isStr() != s.isStr() {
+		return "", s.misfit(v)
 	}
 	return replacement.text, nil
 }

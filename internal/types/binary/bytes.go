@@ -29,8 +29,8 @@ func init() {
 		return object.Buffer{Data: self.Bytes().Data(), ReadOnly: true}, nil
 	}
 	typ.Define(func(d *object.Definition) {
-		exact := func(_ *object.Thread, self object.Value) (object.Value, error) {
-			return stringlike.Part(self, self.Bytes().String()), nil
+		exact := func(t *object.Thread, self object.Value) (object.Value, error) {
+			return stringlike.Part(t, self, self.Bytes().String()), nil
 		}
 		d.Methods(
 			object.Fn1("__bytes__($self, /)", exact),
@@ -242,7 +242,7 @@ func concat(t *object.Thread, self, other object.Value) (object.Value, error) {
 	case err != nil:
 		return object.Nil, err
 	case len(tail) == 0:
-		return stringlike.Part(self, head), nil
+		return stringlike.Part(t, self, head), nil
 	case head == "" && self.Kind() == object.KindBytes && other.Exact() == object.KindBytes:
 		return other, nil
 	}

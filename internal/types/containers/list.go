@@ -38,6 +38,11 @@ func init() {
 		}
 		return object.Result(self.List(), err)
 	}
+	typ.Direct = object.Direct{
+		func(*object.Thread) *object.List { return object.NewList() },
+		func(_ *object.Thread, l *object.List) *object.List { return l.Sub(0, l.Len()) },
+		func(_ *object.Thread, tuple *object.Tuple) *object.List { return object.NewList(tuple.Items()...) },
+	}
 	typ.Define(defineList)
 }
 
@@ -50,6 +55,9 @@ func listFrom(t *object.Thread, iterable object.Value) (*object.List, error) {
 		return object.NewList(itemsOf(iterable)...), nil
 	}
 	l := object.NewList()
+	if s := iterable.Str(); s != nil {
+		l = object.RoomyList(nil, min(s.Len(), object.MaxListRoom))
+	}
 	return l, t.Extend(l, iterable)
 }
 

@@ -13,6 +13,7 @@ func init() {
 	typ := object.TupleType
 	typ.Doc = "tuple(iterable=(), /)\n--\n\nBuilt-in immutable sequence.\n\nWith no argument it is empty; otherwise it has the items of the iterable."
 	typ.New = Positional(typ, object.Fn2("tuple($type, iterable=(), /)", newTuple))
+	typ.Direct = object.Direct{func(_ *object.Thread, l *object.List) *object.Tuple { return tupleOfList(l) }}
 	typ.Repr = func(t *object.Thread, self object.Value) (object.Value, error) {
 		if len(itemsOf(self)) == 1 {
 			return reprItems(t, self, itemsOf(self), "(", ",)", "(...)")
@@ -74,9 +75,13 @@ func newTuple(t *object.Thread, class *object.Type, iterable object.Value) (obje
 	if class != object.TupleType {
 		return object.NewTupleOf(class, l.AppendTo(make([]object.Value, 0, 8))).Value(), nil
 	}
+	return tupleOfList(l).Value(), nil
+}
+
+func tupleOfList(l *object.List) *object.Tuple {
 	tuple := object.MakeTuple(l.Len())
 	l.AppendTo(tuple.Items()[:0])
-	return tuple.Value(), nil
+	return tuple
 }
 
 func exactTuple(tuple object.Value) object.Value {

@@ -19,7 +19,7 @@ func bracesPlan(t *object.Thread, template *object.Str) *fmtplan.Plan {
 // Method implements str.format.
 func Method(t *object.Thread, self object.Value, args []object.Value, kw *object.Tuple) (object.Value, error) {
 	plan := bracesPlan(t, self.Str())
-	if s := quick(t, plan, args, kw.Items(), nil); s != nil {
+	if s := quick(t, plan, args, kw.Items()); s != nil {
 		return s.Value(), nil
 	}
 	return runBraces(t, plan, arguments{values: args, names: kw.Items()})
@@ -31,9 +31,9 @@ func Map(t *object.Thread, template *object.Str, mapping object.Value) (object.V
 }
 
 // Run runs a plan on positional arguments, the items of the tuple right of %, or the parts of an f-string.
-func Run(t *object.Thread, plan *fmtplan.Plan, values []object.Value, stream *object.StrStream) (object.Value, error) {
+func Run(t *object.Thread, plan *fmtplan.Plan, values []object.Value) (object.Value, error) {
 	if plan.Syntax != fmtplan.Percent || len(values) == len(plan.Fields) {
-		if s := quick(t, plan, values, nil, stream); s != nil {
+		if s := quick(t, plan, values, nil); s != nil {
 			return s.Value(), nil
 		}
 	}

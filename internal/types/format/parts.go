@@ -18,7 +18,7 @@ func Field(t *object.Thread, plan *fmtplan.Plan, v object.Value) (object.Value, 
 	if v.Exact() == object.KindStr && f.SpecText == "" && f.Shortcut.Str == fmtplan.Verbatim {
 		return v, nil
 	}
-	if s := quick(t, plan, []object.Value{v}, nil, nil); s != nil {
+	if s := quick(t, plan, []object.Value{v}, nil); s != nil {
 		return s.Value(), nil
 	}
 	if f.Conversion != 0 {

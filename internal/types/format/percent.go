@@ -38,10 +38,10 @@ func Percent(t *object.Thread, template *object.Str, right object.Value) (object
 // PercentBy is Percent for a template that has been parsed.
 func PercentBy(t *object.Thread, plan *fmtplan.Plan, right object.Value) (object.Value, error) {
 	if tuple := right.Tuple(); tuple != nil {
-		return Run(t, plan, tuple.Items(), nil)
+		return Run(t, plan, tuple.Items())
 	}
 	if len(plan.Fields) == 1 {
-		if s := quick(t, plan, []object.Value{right}, nil, nil); s != nil {
+		if s := quick(t, plan, []object.Value{right}, nil); s != nil {
 			return s.Value(), nil
 		}
 	}

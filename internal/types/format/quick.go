@@ -30,7 +30,7 @@ type (
 )
 
 // quick returns the result of a plan, or nil. names are those of the last values.
-func quick(t *object.Thread, plan *fmtplan.Plan, values, names []object.Value, stream *object.StrStream) *object.Str {
+func quick(t *object.Thread, plan *fmtplan.Plan, values, names []object.Value) *object.Str {
 	buf := &t.Engine.Scratch
 	n, wide := 0, 0 // wide counts the bytes that do not begin a character
 	shortcuts, positional := plan.Shortcuts, uint(len(values)-len(names))
@@ -107,7 +107,7 @@ func quick(t *object.Thread, plan *fmtplan.Plan, values, names []object.Value, s
 	if plan.Tail != "" {
 		n += copy(buf[n:], plan.Tail)
 	}
-	return stream.Copy(object.View(buf[:n]), n-wide-plan.WideBytes)
+	return t.Strs.Copy(object.View(buf[:n]), n-wide-plan.WideBytes)
 }
 
 func namedPosition(f *fmtplan.Field, values, names []object.Value) int {

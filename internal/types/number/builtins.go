@@ -21,7 +21,13 @@ func Builtins() []*object.Spec {
 			return t.Binary(object.DivMod, a, b)
 		}).WithDoc("Return the tuple (x//y, x%y)."),
 		object.Fn3("pow(base, exp, mod=None)", Power).WithDoc("Return base**exp, or base**exp % mod computed more efficiently."),
-		object.Fn2("round(number, ndigits=None)", round).WithDoc("Round a number to so many decimal places, or to an int. Ties go to even."),
+		object.Fn2("round(number, ndigits=None)", round).WithDoc("Round a number to so many decimal places, or to an int. Ties go to even.").WithDirect(
+			func(_ *object.Thread, x float64) (int, bool) { return int(math.RoundToEven(x)), math.Abs(x) < 1<<62 },
+			func(_ *object.Thread, x float64, digits int) (float64, bool) {
+				rounded, ok := arith.Round(x, digits)
+				return rounded, ok && !math.IsNaN(x)
+			},
+		),
 		object.Fn2("sum(iterable, /, start=0)", sum).WithDoc("Return start plus the items of an iterable of numbers."),
 	}
 }

@@ -38,6 +38,10 @@ in a base from 2 to 36. Base 0 takes the base from a prefix, as in source code.
 		object.And: intAnd, object.Or: intOr, object.Xor: intXor, object.Lshift: intLshift, object.Rshift: intRshift,
 	}
 	typ.Right = typ.Left
+	typ.Direct = object.Direct{func(t *object.Thread, s *object.Str) object.Value {
+		v, _ := ToInt(t, s.Value())
+		return v
+	}}
 	typ.Unary = [object.NumUnaryOps]object.UnaryFunc{object.Neg: intNeg, object.Pos: exactInt, object.Invert: intInvert, object.Abs: intAbs}
 	typ.Define(defineInt)
 }

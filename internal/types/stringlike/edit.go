@@ -10,19 +10,33 @@ import (
 
 // Recaser declares a method that changes case.
 func Recaser(name string, casing strs.Casing) *object.Spec {
-	return object.Fn1(name+"($self, /)", func(_ *object.Thread, self object.Value) (object.Value, error) {
-		s := Content(self)
-		switch {
-		case len(s) != Length(self) || len(s) == 1 && isStr(self):
-			var room [128]byte
-			return object.StrFromBytes(strs.Text.AppendCased(room[:0], s, casing)).Value(), nil
-		case casing == strs.Lower && !strs.HasLetters(s, 'A'), casing == strs.Upper && !strs.HasLetters(s, 'a'):
-			return Part(self, s), nil
+	return object.Fn1(name+"($self, /)", func(t *object.Thread, self object.Value) (object.Value, error) {
+		return recase(t, self, casing), nil
+	}).WithDirect(func(t *thread, s *str) *str {
+		if s.IsASCII() && isCased(s.String(), casing) {
+			return s
 		}
-		cased, out := Alloc(self, len(s), len(s))
-		strs.Bytes.AppendCased(out[:0], s, casing)
-		return cased, nil
+		return recase(t, s.Value(), casing).Str()
 	})
+}
+
+// isCased reports whether ASCII text plainly has a casing already.
+func isCased(s string, casing strs.Casing) bool {
+	return casing == strs.Lower && !strs.HasLetters(s, 'A') || casing == strs.Upper && !strs.HasLetters(s, 'a')
+}
+
+func recase(t *object.Thread, self object.Value, casing strs.Casing) object.Value {
+	s := Content(self)
+	switch {
+	case len(s) != Length(self) || len(s) == 1 && isStr(self):
+		var room [128]byte
+		return t.Strs.FromBytes(strs.Text.AppendCased(room[:0], s, casing)).Value()
+	case isCased(s, casing):
+		return Part(t, self, s)
+	}
+	cased, out := Alloc(t, self, len(s), len(s))
+	strs.Bytes.AppendCased(out[:0], s, casing)
+	return cased
 }
 
 func replace(t *object.Thread, self, oldValue, newValue object.Value, limit int) (object.Value, error) {
@@ -40,12 +54,12 @@ func replace(t *object.Thread, self, oldValue, newValue object.Value, limit int)
 		n = min(n, limit)
 	}
 	if n == 0 || old == replacement {
-		return Part(self, s), nil
+		return Part(t, self, s), nil
 	}
 	if err := t.CheckSize(n, len(replacement)-len(old)); err != nil {
 		return object.Nil, err
 	}
-	result, out := Alloc(self, len(s)+n*(len(replacement)-len(old)), Length(self)+n*(a.Count(replacement)-a.Count(old)))
+	result, out := Alloc(t, self, len(s)+n*(len(replacement)-len(old)), Length(self)+n*(a.Count(replacement)-a.Count(old)))
 	a.AppendReplaced(out[:0], s, old, replacement, n)
 	return result, nil
 }
@@ -70,7 +84,7 @@ func fillCharacter(self, fill object.Value, method string) (string, error) {
 func pad(t *object.Thread, self object.Value, width int, fill string, side strs.Side, keep int) (object.Value, error) {
 	s := Content(self)
 	if width <= Length(self) {
-		return Part(self, s), nil
+		return Part(t, self, s), nil
 	}
 	missing := width - Length(self)
 	if err := t.CheckSize(missing, len(fill)); err != nil {
@@ -83,7 +97,7 @@ func pad(t *object.Thread, self object.Value, width int, fill string, side strs.
 	case strs.Both:
 		left = missing/2 + missing&width&1
 	}
-	padded, out := Alloc(self, len(s)+missing*len(fill), width)
+	padded, out := Alloc(t, self, len(s)+missing*len(fill), width)
 	out = strs.AppendRepeated(append(out[:0], s[:keep]...), fill, left)
 	strs.AppendRepeated(append(out, s[keep:]...), fill, missing-left)
 	return padded, nil
@@ -115,12 +129,12 @@ func expandTabs(t *object.Thread, self object.Value, tabSize int) (object.Value,
 	size, stretches := 0, 0
 	a.TabStops(s, tabSize, func(text string, spaces int) { size, stretches = size+len(text)+spaces, stretches+1 })
 	if stretches == 1 {
-		return Part(self, s), nil
+		return Part(t, self, s), nil
 	}
 	if err := t.CheckSize(size, 1); err != nil {
 		return object.Nil, err
 	}
-	expanded, out := Alloc(self, size, Length(self)+size-len(s))
+	expanded, out := Alloc(t, self, size, Length(self)+size-len(s))
 	out = out[:0]
 	a.TabStops(s, tabSize, func(text string, spaces int) { out = strs.AppendRepeated(append(out, text...), " ", spaces) })
 	return expanded, nil
@@ -130,10 +144,10 @@ func expandTabs(t *object.Thread, self object.Value, tabSize int) (object.Value,
 func Repeat(t *object.Thread, self object.Value, count int) (object.Value, error) {
 	s := Content(self)
 	if count <= 0 || s == "" {
-		return Part(self, ""), nil
+		return Part(t, self, ""), nil
 	}
 	if count == 1 {
-		return Part(self, s), nil
+		return Part(t, self, s), nil
 	}
 	if high, low := bits.Mul(uint(count), uint(Length(self))); (high != 0 || low > math.MaxInt) && self.Kind() != object.KindByteArray {
 		if isStr(self) {
@@ -144,7 +158,7 @@ func Repeat(t *object.Thread, self object.Value, count int) (object.Value, error
 	if err := t.CheckSize(count, len(s)); err != nil {
 		return object.Nil, err
 	}
-	repeated, out := Alloc(self, count*len(s), count*Length(self))
+	repeated, out := Alloc(t, self, count*len(s), count*Length(self))
 	strs.AppendRepeated(out[:0], s, count)
 	return repeated, nil
 }
@@ -162,11 +176,11 @@ func Slice(t *object.Thread, self object.Value, slice *object.Slice) (object.Val
 	s, content, step := self.Str(), Content(self), bounds.Step
 	switch {
 	case count == 0:
-		return Part(self, ""), nil
+		return Part(t, self, ""), nil
 	case s != nil && (step == 1 || count == 1):
-		return s.Sub(start, start+count).Value(), nil
+		return t.Strs.Sub(s, start, start+count).Value(), nil
 	case step == 1:
-		return Part(self, content[start:start+count]), nil
+		return Part(t, self, content[start:start+count]), nil
 	case s != nil && !s.IsASCII():
 		out := make([]byte, 0, 2*count)
 		for i := range count {
@@ -175,7 +189,7 @@ func Slice(t *object.Thread, self object.Value, slice *object.Slice) (object.Val
 		}
 		return object.StrFromBytes(out).Value(), nil
 	}
-	picked, out := Alloc(self, count, count)
+	picked, out := Alloc(t, self, count, count)
 	for i := range out {
 		out[i] = content[start+i*step]
 	}

@@ -147,6 +147,6 @@ func affixRemover(name, param string, side strs.Side) *object.Spec {
 			return object.Nil, err
 		}
 		rest, _ := cutAffix(Content(self), text, side)
-		return Part(self, rest), nil
+		return Part(t, self, rest), nil
 	})
 }

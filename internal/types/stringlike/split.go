@@ -8,7 +8,7 @@ import (
 func stripper(name, param string, side strs.Side) *object.Spec {
 	return object.Fn2(name+"($self, "+param+"=None, /)", func(t *object.Thread, self, chars object.Value) (object.Value, error) {
 		if chars.IsNone() {
-			return Part(self, alphabet(self).TrimSpace(Content(self), side)), nil
+			return Part(t, self, alphabet(self).TrimSpace(Content(self), side)), nil
 		}
 		if isStr(self) && !isStr(chars) {
 			return object.Nil, object.TypeError.Errorf("%s arg must be None or str", name)
@@ -17,28 +17,26 @@ func stripper(name, param string, side strs.Side) *object.Spec {
 		if err != nil {
 			return object.Nil, err
 		}
-		return Part(self, alphabet(self).Trim(Content(self), set, side)), nil
-	})
+		return Part(t, self, alphabet(self).Trim(Content(self), set, side)), nil
+	}).WithDirect(directStrip(side)...)
 }
 
 // spanRoom holds the parts of most splits without an allocation.
 type spanRoom [24]strs.Span
 
-func partList(self object.Value, spans []strs.Span) object.Value {
+func partList(t *object.Thread, self object.Value, spans []strs.Span) *object.List {
 	list, content := object.MakeList(nil, len(spans)), Content(self)
 	items := list.Values()
-	if s := self.Str(); s != nil && len(spans) > 1 {
-		var batch object.StrBatch
+	if s := self.Str(); s != nil && s.IsASCII() && len(spans) > 1 {
 		for i, span := range spans {
-			part := content[span.Start:span.End]
-			items[i] = batch.New(part, lengthWithin(s, part), len(spans)-i).Value()
+			items[i] = t.Strs.Cut(content[span.Start:span.End], span.End-span.Start).Value()
 		}
-		return list.Value()
+		return list
 	}
 	for i, span := range spans {
-		items[i] = Part(self, content[span.Start:span.End])
+		items[i] = Part(t, self, content[span.Start:span.End])
 	}
-	return list.Value()
+	return list
 }
 
 func separator(t *object.Thread, self, sep object.Value, complaint string) (string, error) {
@@ -53,24 +51,24 @@ func splitter(name string, from strs.Side) *object.Spec {
 	return object.Fn3(name+"($self, /, sep=None, maxsplit=-1)", func(t *object.Thread, self, sep object.Value, limit int) (object.Value, error) {
 		var room spanRoom
 		if sep.IsNone() && (from == strs.Left || limit < 0) {
-			return partList(self, alphabet(self).Fields(room[:0], Content(self), limit)), nil
+			return partList(t, self, alphabet(self).Fields(room[:0], Content(self), limit)).Value(), nil
 		} else if sep.IsNone() {
-			return partList(self, alphabet(self).FieldsFromRight(room[:0], Content(self), limit)), nil
+			return partList(t, self, alphabet(self).FieldsFromRight(room[:0], Content(self), limit)).Value(), nil
 		}
 		switch text, err := separator(t, self, sep, "must be str or None"); {
 		case err != nil:
 			return object.Nil, err
 		case from == strs.Left:
-			return partList(self, strs.Split(room[:0], Content(self), text, limit)), nil
+			return partList(t, self, strs.Split(room[:0], Content(self), text, limit)).Value(), nil
 		default:
-			return partList(self, strs.SplitFromRight(room[:0], Content(self), text, limit)), nil
+			return partList(t, self, strs.SplitFromRight(room[:0], Content(self), text, limit)).Value(), nil
 		}
 	})
 }
 
-func splitLines(_ *object.Thread, self object.Value, keepEnds bool) (object.Value, error) {
+func splitLines(t *object.Thread, self object.Value, keepEnds bool) (object.Value, error) {
 	var room spanRoom
-	return partList(self, alphabet(self).Lines(room[:0], Content(self), keepEnds)), nil
+	return partList(t, self, alphabet(self).Lines(room[:0], Content(self), keepEnds)).Value(), nil
 }
 
 func partitioner(name string, from strs.Side) *object.Spec {
@@ -87,9 +85,9 @@ func partitioner(name string, from strs.Side) *object.Spec {
 			}
 		}
 		if text == "" || self.Kind() == object.KindByteArray {
-			sep = Part(self, text)
+			sep = Part(t, self, text)
 		}
-		return object.TupleOf(Part(self, s[:i]), sep, Part(self, s[i+len(text):])), nil
+		return object.TupleOf(Part(t, self, s[:i]), sep, Part(t, self, s[i+len(text):])), nil
 	})
 }
 
@@ -128,7 +126,7 @@ func joinStrs(t *object.Thread, sep *object.Str, items []object.Value) (object.V
 	if err := t.CheckSize(size, 1); err != nil {
 		return object.Nil, err
 	}
-	joined, out := Alloc(object.EmptyStr.Value(), size, length)
+	joined, out := Alloc(t, object.EmptyStr.Value(), size, length)
 	for i, item := range items {
 		if i > 0 {
 			out = put(out, glue)
@@ -140,12 +138,10 @@ func joinStrs(t *object.Thread, sep *object.Str, items []object.Value) (object.V
 
 // put copies s to the start of out and returns the rest of out.
 func put(out []byte, s string) []byte {
-	switch len(s) {
-	case 0:
-	case 1:
+	if len(s) == 1 {
 		out[0] = s[0]
-	default:
-		copy(out, s)
+	} else if s != "" {
+		object.CopyText(out, s)
 	}
 	return out[len(s):]
 }
@@ -170,7 +166,7 @@ func joinBytes(t *object.Thread, self object.Value, items []object.Value) (objec
 	if err := t.CheckSize(size, 1); err != nil {
 		return object.Nil, err
 	}
-	joined, out := Alloc(self, size, size)
+	joined, out := Alloc(t, self, size, size)
 	for i, part := range parts {
 		if i > 0 {
 			out = put(out, glue)

@@ -21,17 +21,17 @@ func Define(d *object.Definition) {
 		strip = "bytes"
 	}
 	d.Methods(
-		finder("find", strs.Left, false), finder("rfind", strs.Right, false),
+		finder("find", strs.Left, false).WithDirect(directFind...), finder("rfind", strs.Right, false),
 		finder("index", strs.Left, true), finder("rindex", strs.Right, true),
 		object.Fn4("count($self, sub, start=None, end=None, /)", count),
-		affixTest("startswith", "prefix", strs.Left), affixTest("endswith", "suffix", strs.Right),
+		affixTest("startswith", "prefix", strs.Left).WithDirect(directStartsWith...), affixTest("endswith", "suffix", strs.Right),
 		affixRemover("removeprefix", "prefix", strs.Left), affixRemover("removesuffix", "suffix", strs.Right),
 		stripper("strip", strip, strs.Both), stripper("lstrip", strip, strs.Left), stripper("rstrip", strip, strs.Right),
-		splitter("split", strs.Left), splitter("rsplit", strs.Right),
+		splitter("split", strs.Left).WithDirect(directSplit...), splitter("rsplit", strs.Right),
 		object.Fn2("splitlines($self, /, keepends=False)", splitLines),
 		partitioner("partition", strs.Left), partitioner("rpartition", strs.Right),
-		object.Fn2("join($self, iterable, /)", join),
-		object.Fn4("replace($self, old, new, "+replacing+")", replace),
+		object.Fn2("join($self, iterable, /)", join).WithDirect(directJoin...),
+		object.Fn4("replace($self, old, new, "+replacing+")", replace).WithDirect(directReplace...),
 		justifier("ljust", fill, strs.Right), justifier("rjust", fill, strs.Left), justifier("center", fill, strs.Both),
 		object.Fn2("zfill($self, width, /)", zeroFill),
 		object.Fn2("expandtabs($self, /, tabsize=8)", expandTabs),
@@ -75,14 +75,10 @@ func Length(self object.Value) int {
 }
 
 // Part returns part, which is cut from self's content, as an exact object of self's kind.
-func Part(self object.Value, part string) object.Value {
+func Part(t *object.Thread, self object.Value, part string) object.Value {
 	switch self.Kind() {
 	case object.KindStr:
-		s := object.As[object.Str](self)
-		if len(part) == len(s.String()) {
-			return s.Exact().Value()
-		}
-		return object.NewStrLen(part, lengthWithin(s, part)).Value()
+		return t.Strs.Part(object.As[object.Str](self), part).Value()
 	case object.KindBytes:
 		if self.Exact() == object.KindBytes && len(part) == len(Content(self)) {
 			return self
@@ -101,12 +97,12 @@ func lengthWithin(s *object.Str, part string) int {
 
 // Alloc returns an object of self's kind with size bytes, which the caller
 // fills at once. length is the number of characters that they will be.
-func Alloc(self object.Value, size, length int) (object.Value, []byte) {
+func Alloc(t *object.Thread, self object.Value, size, length int) (object.Value, []byte) {
 	switch {
 	case size == 0:
-		return Part(self, ""), nil
+		return Part(t, self, ""), nil
 	case isStr(self):
-		s, content := object.AllocStr(size, length)
+		s, content := t.Strs.Alloc(size, length)
 		return s.Value(), content
 	}
 	content := make([]byte, size)
@@ -148,5 +144,5 @@ func ClassTest(name string, class ucd.Class) *object.Spec {
 	return object.Fn1(name+"($self, /)", func(_ *object.Thread, self object.Value) (object.Value, error) {
 		s := Content(self)
 		return object.Bool(s != "" && alphabet(self).All(s, class)), nil
-	})
+	}).WithDirect(func(_ *thread, s *str) bool { return s.Len() > 0 && strs.Text.All(s.String(), class) })
 }

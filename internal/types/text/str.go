@@ -3,9 +3,11 @@
 package text
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/krait/krait/internal/encoding"
+	"github.com/krait/krait/internal/numfmt"
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/strs"
 	"github.com/krait/krait/internal/types/format"
@@ -28,6 +30,18 @@ func init() {
 		return general(t, cls, args, kw)
 	}
 	typ.Repr, typ.Compare, typ.Concat, typ.GetItem, typ.Contains, typ.Iter = repr, compare, concat, getItem, contains, iterate
+	typ.Direct = object.Direct{
+		func(t *object.Thread, i int) *object.Str {
+			var room [20]byte
+			digits := strconv.AppendInt(room[:0], int64(i), 10)
+			return t.Strs.Copy(object.View(digits), len(digits))
+		},
+		func(t *object.Thread, x float64) *object.Str {
+			var room [32]byte
+			digits := numfmt.AppendFloatRepr(room[:0], x)
+			return t.Strs.Copy(object.View(digits), len(digits))
+		},
+	}
 	typ.Len, typ.Repeat = stringlike.Len, stringlike.Repeat
 	typ.Str = func(_ *object.Thread, self object.Value) (object.Value, error) {
 		return self.Str().Exact().Value(), nil
@@ -92,9 +106,9 @@ func encode(t *object.Thread, s *object.Str, codec, errors string) (object.Value
 	return encoding.Encode(t, s, codec, errors)
 }
 
-func repr(_ *object.Thread, self object.Value) (object.Value, error) {
+func repr(t *object.Thread, self object.Value) (object.Value, error) {
 	var room [128]byte
-	return object.StrFromBytes(strs.AppendRepr(room[:0], self.Str().String())).Value(), nil
+	return t.Strs.FromBytes(strs.AppendRepr(room[:0], self.Str().String())).Value(), nil
 }
 
 func compare(_ *object.Thread, self, other object.Value, op object.CompareOp) (object.Value, error) {
@@ -116,7 +130,7 @@ func concat(t *object.Thread, self, other object.Value) (object.Value, error) {
 	if err := t.CheckSize(len(self.Str().String())+len(tail.String()), 1); err != nil {
 		return object.Nil, err
 	}
-	return self.Str().Concat(tail).Value(), nil
+	return t.Strs.Concat(self.Str(), tail).Value(), nil
 }
 
 func percent(t *object.Thread, left, right object.Value) (object.Value, error) {
