@@ -227,6 +227,9 @@ var evaluators = sync.OnceValue(func() (helpers [ir.NumOps]*ssa.Helper) {
 		} else if info.EvalList != nil {
 			helpers[op] = ssa.NewHelper(info.EvalList)
 		}
+		if helpers[op] != nil {
+			helpers[op].Name = op.String()
+		}
 	}
 	return helpers
 })

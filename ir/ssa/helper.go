@@ -13,6 +13,8 @@ import (
 
 // Helper is a Go function that native code can call. It is immutable.
 type Helper struct {
+	// Name, unless it is empty, stands in dumps for that of the function.
+	Name string
 	// Closure is the word of the func value. Code that calls it keeps it alive.
 	Closure unsafe.Pointer
 	// TakesContext says that the context is passed first, without being named.
@@ -71,6 +73,9 @@ func (h *Helper) Address() uintptr { return *(*uintptr)(h.Closure) }
 
 // String returns the function's name, with the last element of its package's.
 func (h *Helper) String() string {
+	if h.Name != "" {
+		return h.Name
+	}
 	name := runtime.FuncForPC(h.Address()).Name()
 	return name[strings.LastIndexByte(name, '/')+1:]
 }
