@@ -21,14 +21,19 @@ const (
 	JIT         = "krait"
 )
 
-// runs is the fewest that give a median a 95% confidence interval.
-const runs = 6
+const (
+	// DefaultRuns is the fewest timed runs that give a median a 95% confidence interval.
+	DefaultRuns = 6
+	// LeastRuns is the fewest with which a U test can tell two results apart at the 5% level.
+	LeastRuns = 4
+)
 
 // Options is what all the commands take.
 type Options struct {
 	Krait   string   // the krait command
 	Pythons []string // other interpreters to put beside it
 	Timeout time.Duration
+	Runs    int // timed ones, after the warm-up
 	// Progress, unless it is nil, is told of each run before it starts.
 	Progress func(done, total int, label string)
 }
@@ -50,7 +55,7 @@ type session struct {
 // start names the engines: the other Pythons, the first of which is the baseline, and then the tiers.
 func start(ctx context.Context, o Options, command string) (*session, error) {
 	s := &session{Options: o, report: &Report{
-		Version: Version, Command: command, Runs: runs,
+		Version: Version, Command: command, Runs: o.Runs,
 		OS: runtime.GOOS, Arch: runtime.GOARCH, CPUs: runtime.NumCPU(),
 	}}
 	for _, python := range o.Pythons {
@@ -93,7 +98,7 @@ type expectation struct {
 // measure runs each group of jobs turn by turn, and adds them to the report.
 func (s *session) measure(ctx context.Context, groups ...[]job) error {
 	for _, group := range groups {
-		s.total += len(group) * len(s.report.Engines) * (1 + runs)
+		s.total += len(group) * len(s.report.Engines) * (1 + s.Runs)
 	}
 	for _, group := range groups {
 		for _, j := range group {
@@ -102,7 +107,7 @@ func (s *session) measure(ctx context.Context, groups ...[]job) error {
 			}
 			s.report.Benchmarks = append(s.report.Benchmarks, j.Benchmark)
 		}
-		for round := range 1 + runs {
+		for round := range 1 + s.Runs {
 			for _, j := range group {
 				for i, e := range s.report.Engines {
 					if s.turn(ctx, j, e, j.Results[i], round > 0); ctx.Err() != nil {

@@ -16,6 +16,8 @@ import (
 	"golang.org/x/perf/benchfmt"
 )
 
+const runs = DefaultRuns
+
 func write(t *testing.T, name, content string) string {
 	path := filepath.Join(t.TempDir(), name)
 	if err := os.WriteFile(path, []byte(content), 0o700); err != nil {
@@ -26,7 +28,7 @@ func write(t *testing.T, name, content string) string {
 
 // pretend returns options whose krait is a shell script.
 func pretend(t *testing.T, script string) Options {
-	return Options{Krait: write(t, "krait", "#!/bin/sh\n"+script), Timeout: 10 * time.Second}
+	return Options{Krait: write(t, "krait", "#!/bin/sh\n"+script), Timeout: 10 * time.Second, Runs: runs}
 }
 
 func TestMisbehavingScriptsGetNoSpeedup(t *testing.T) {
@@ -100,6 +102,25 @@ func TestDifferencesWithinTheNoiseAreCalledThat(t *testing.T) {
 	}
 }
 
+func TestMeansCompareKraitWithEachEngine(t *testing.T) {
+	r := &Report{
+		Baseline: "cpython", Engines: []Engine{{Name: "cpython"}, {Name: "pypy"}, {Name: Interpreter}, {Name: JIT}},
+		Means: []Mean{{"num", []float64{1, 4, 1.5, 12}}, {"all", []float64{1, 0, 1, 3}}},
+	}
+	want := []row{{Cells: []string{"num", "12.0x", "3.00x", "8.00x", "1.50x"}}, {Cells: []string{"all", "3.00x", "", "3.00x", "1.00x"}}}
+	if got := r.meanTable().Rows; !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestFewRunsHaveTheirRangeForSpread(t *testing.T) {
+	result := &Result{Status: OK, Samples: []float64{2, 1, 5, 4}}
+	(&Report{Engines: []Engine{{}}, Benchmarks: []*Benchmark{{Results: []*Result{result}}}}).summarise()
+	if result.Low != 1 || result.Median != 3 || result.High != 5 {
+		t.Errorf("got %+v", result)
+	}
+}
+
 func TestOtherForms(t *testing.T) {
 	r := madeUp()
 	var page, data, samples strings.Builder
@@ -130,7 +151,7 @@ func TestWithTheRealEngine(t *testing.T) {
 	if testing.Short() {
 		t.Skip("builds krait")
 	}
-	o := Options{Krait: filepath.Join(t.TempDir(), "krait"), Timeout: time.Minute}
+	o := Options{Krait: filepath.Join(t.TempDir(), "krait"), Timeout: time.Minute, Runs: LeastRuns}
 	if out, err := exec.Command("go", "build", "-o", o.Krait, "../cmd/krait").CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
@@ -147,7 +168,7 @@ func TestWithTheRealEngine(t *testing.T) {
 	t.Run("format", func(t *testing.T) {
 		// The first statement is constant and its result unused, which invites an optimiser to drop it.
 		own := Statements{Setup: "n = 5", Statements: []string{"[n, n]", "1 // (n - 5)"}}
-		r, err := measureStatements(t.Context(), o, nil, own, true)
+		r, err := Format(t.Context(), o, []string{ownGroup}, own, true)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -58,10 +58,23 @@ type Statements struct {
 	Statements []string
 }
 
+// ownGroup is the group of the user's statements.
+const ownGroup = "yours"
+
 // Format measures each formatting path on each kind of value, and the user's statements. With
-// explain it adds each one's bytecode and optimised IR.
-func Format(ctx context.Context, o Options, own Statements, explain bool) (*Report, error) {
-	return measureStatements(ctx, o, subjects[:], own, explain)
+// explain it adds each one's bytecode and optimised IR. If only names any groups, the other
+// kinds of value are left out.
+func Format(ctx context.Context, o Options, only []string, own Statements, explain bool) (*Report, error) {
+	chosen := slices.DeleteFunc(slices.Clone(subjects[:]), func(s subject) bool { return len(only) > 0 && !slices.Contains(only, s.name) })
+	return measureStatements(ctx, o, chosen, own, explain)
+}
+
+// FormatGroups returns the names of the groups that Format can measure.
+func FormatGroups() (names []string) {
+	for _, s := range subjects {
+		names = append(names, s.name)
+	}
+	return append(names, ownGroup)
 }
 
 func measureStatements(ctx context.Context, o Options, subjects []subject, own Statements, explain bool) (*Report, error) {
@@ -90,7 +103,7 @@ func measureStatements(ctx context.Context, o Options, subjects []subject, own S
 		}
 	}
 	for i, statement := range own.Statements {
-		b := Benchmark{Group: "yours", Name: fmt.Sprintf("#%d", i+1), Statement: strings.TrimSpace(statement)}
+		b := Benchmark{Group: ownGroup, Name: fmt.Sprintf("#%d", i+1), Statement: strings.TrimSpace(statement)}
 		groups[len(subjects)] = append(groups[len(subjects)], timing(b, own.Setup, "", new(expectation)))
 	}
 	if err := s.measure(ctx, groups...); err != nil {

@@ -90,7 +90,8 @@ func (r *Report) summarise() {
 		for _, result := range b.Results {
 			if result.Status == OK {
 				s := benchmath.AssumeNothing.Summary(result.sample(), 0.95)
-				result.Median, result.Low, result.High = s.Center, s.Lo, s.Hi
+				// With few runs the interval is unbounded, and their range stands in for it.
+				result.Median, result.Low, result.High = s.Center, max(s.Lo, slices.Min(result.Samples)), min(s.Hi, slices.Max(result.Samples))
 			}
 		}
 		for i, result := range b.Results {

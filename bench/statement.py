@@ -17,7 +17,8 @@ if TYPE_CHECKING:
     from typing import Any
 
 ROWS = 256
-SECONDS = 0.02
+SLICES = 5
+SLICE_SECONDS = 0.004
 WARM_UP_SECONDS = 0.03
 
 
@@ -85,13 +86,18 @@ def main() -> None:
 
     count = 1
     warm = time.perf_counter() + WARM_UP_SECONDS
-    while (took := timed(count)) < SECONDS / 2 or time.perf_counter() < warm:
-        count *= 2 if took < SECONDS else 1
+    while True:
+        if timed(count) < SLICE_SECONDS or timed(count) < SLICE_SECONDS:  # one long time may be chance
+            count *= 2
+        elif time.perf_counter() > warm:
+            break
     allocations = getattr(sys, "_allocations", None)
     before = allocations() if allocations else 0
-    figures = [timed(count) / count]
+    # The median leaves out a slice in which the process was set aside. A slow statement needs only one.
+    times = sorted(timed(count) for _ in range(SLICES if count > 1 else 1))
+    figures = [times[len(times) // 2] / count]
     if allocations:
-        figures.append((allocations() - before) / count)
+        figures.append((allocations() - before) / count / len(times))
     with open(file, "w") as results:
         print(*figures, file=results)
 

@@ -144,15 +144,25 @@ func (r *Report) statementTable(group []*Benchmark) table {
 	return t
 }
 
+// meanTable compares krait, the last engine, with each other one, and its interpreter with the baseline.
 func (r *Report) meanTable() table {
-	t := table{Title: "geometric means of the speed-ups", Columns: columns("scripts")}
-	for _, e := range r.Engines {
-		t.Columns = append(t.Columns, column{e.Name, true})
+	t := table{Title: "geometric means of krait's speed-ups", Columns: columns("scripts")}
+	krait, interpreter := len(r.Engines)-1, len(r.Engines)-2
+	var pairs [][2]int
+	for i, e := range r.Engines[:krait] {
+		t.Columns, pairs = append(t.Columns, column{"against " + e.Name, true}), append(pairs, [2]int{krait, i})
+	}
+	if interpreter > 0 {
+		t.Columns, pairs = append(t.Columns, column{"interpreter alone, against " + r.Baseline, true}), append(pairs, [2]int{interpreter, 0})
 	}
 	for _, mean := range r.Means {
 		cells := []string{mean.Group}
-		for _, speedup := range mean.Speedups {
-			cells = append(cells, unlessZero(speedup, times))
+		for _, pair := range pairs {
+			cell := ""
+			if own, other := mean.Speedups[pair[0]], mean.Speedups[pair[1]]; own > 0 && other > 0 {
+				cell = times(own / other)
+			}
+			cells = append(cells, cell)
 		}
 		t.Rows = append(t.Rows, row{Cells: cells})
 	}
@@ -175,8 +185,12 @@ func (p *Profile) table() table {
 
 // method says how the figures came about.
 func (r *Report) method() string {
-	return fmt.Sprintf("Medians of %d interleaved runs after a warm-up, with their 95%% confidence intervals, on %s/%s with %d CPUs. Speed-ups are over %s.",
-		r.Runs, r.OS, r.Arch, r.CPUs, r.Baseline)
+	spread := "95% confidence intervals"
+	if r.Runs < DefaultRuns {
+		spread = "ranges"
+	}
+	return fmt.Sprintf("Medians of %d interleaved runs after a warm-up, with their %s, on %s/%s with %d CPUs. Speed-ups are over %s.",
+		r.Runs, spread, r.OS, r.Arch, r.CPUs, r.Baseline)
 }
 
 // Problems describes each result that is not OK.

@@ -13,6 +13,7 @@ import (
 	"os/exec"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -22,7 +23,7 @@ import (
 )
 
 const usage = `usage: krait-bench tiers  [OPTIONS] SCRIPT [ARGS]
-       krait-bench format [OPTIONS] [--setup CODE] [--explain] [STATEMENT...]
+       krait-bench format [OPTIONS] [--only GROUP] [--setup CODE] [--explain] [STATEMENT...]
        krait-bench suite  [OPTIONS] [NAME...]
 
 tiers   runs a script interpreted and with the JIT, and shows its hot functions
@@ -30,10 +31,12 @@ format  times %, str.format, f-strings, Template, + and join, and your statement
 suite   runs the built-in workloads, or those whose names start with a NAME
 
   --python PATH   put another Python beside krait; may be repeated
+  --runs N        time each N times after a warm-up (default 6, at least 4)
   --timeout TIME  give up on a run after so long, as in 90 or 2m (default 2m)
   --json          print JSON instead of tables
   --benchstat     print Go's benchmark format instead of tables
   --html FILE     also write a page with charts
+  --only GROUP    measure only strings, ints, floats, padded, objects or yours; may be repeated
   --setup CODE    run CODE once before each STATEMENT; may be repeated
   --explain       show each statement's bytecode and optimised IR
 `
@@ -48,7 +51,7 @@ const (
 type command struct {
 	bench.Options
 	name                     string
-	args, setup              []string
+	args, only, setup        []string
 	json, benchstat, explain bool
 	html                     string
 }
@@ -91,6 +94,7 @@ func parse(args []string) (*command, error) {
 	}
 	flags.Func("python", "", adding(&c.Pythons))
 	flags.Func("timeout", "", c.setTimeout)
+	flags.IntVar(&c.Runs, "runs", bench.DefaultRuns, "")
 	flags.BoolVar(&c.json, "json", false, "")
 	flags.BoolVar(&c.benchstat, "benchstat", false, "")
 	flags.StringVar(&c.html, "html", "", "")
@@ -98,6 +102,7 @@ func parse(args []string) (*command, error) {
 	case "-h", "--help", "help":
 		return nil, flag.ErrHelp
 	case "format":
+		flags.Func("only", "", adding(&c.only))
 		flags.Func("setup", "", adding(&c.setup))
 		flags.BoolVar(&c.explain, "explain", false, "")
 	case "tiers", "suite":
@@ -118,6 +123,12 @@ func parse(args []string) (*command, error) {
 	switch {
 	case c.name == "tiers" && len(c.args) == 0:
 		return nil, errors.New("name a script")
+	case c.Runs < bench.LeastRuns:
+		return nil, fmt.Errorf("it takes at least %d runs to tell a difference from noise", bench.LeastRuns)
+	case slices.ContainsFunc(c.only, func(group string) bool { return !slices.Contains(bench.FormatGroups(), group) }):
+		return nil, fmt.Errorf("--only takes one of %s", strings.Join(bench.FormatGroups(), ", "))
+	case len(c.args) == 0 && (len(c.setup) > 0 || slices.Contains(c.only, "yours")):
+		return nil, errors.New("give a statement to time")
 	case c.json && c.benchstat:
 		return nil, errors.New("choose one of --json and --benchstat")
 	}
@@ -160,7 +171,7 @@ func (c *command) measure(ctx context.Context) (*bench.Report, error) {
 	case "tiers":
 		return bench.Tiers(ctx, c.Options, c.args)
 	case "format":
-		return bench.Format(ctx, c.Options, bench.Statements{Setup: strings.Join(c.setup, "\n"), Statements: c.args}, c.explain)
+		return bench.Format(ctx, c.Options, c.only, bench.Statements{Setup: strings.Join(c.setup, "\n"), Statements: c.args}, c.explain)
 	}
 	return bench.Suite(ctx, c.Options, c.args)
 }
