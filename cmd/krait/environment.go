@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/krait/krait/internal/jit"
+	"github.com/krait/krait/internal/stdlib"
 )
 
 // variable returns one of CPython's environment variables, unless those are ignored.
@@ -40,7 +41,7 @@ func (c *command) setting(option, variable string) (string, bool) {
 
 // readEnvironment completes the options from the environment and from -X.
 func (c *command) readEnvironment() (err error) {
-	c.Stdlib = os.Getenv("KRAIT_STDLIB")
+	c.Stdlib = cmp.Or(os.Getenv("KRAIT_STDLIB"), c.libraryOfHome())
 	if mode := os.Getenv("KRAIT_JIT"); mode != "" && !c.jitChosen {
 		if c.JIT.Mode, err = jit.ParseMode(mode); err != nil {
 			return fmt.Errorf("KRAIT_JIT: %w", err)
@@ -53,29 +54,23 @@ func (c *command) readEnvironment() (err error) {
 		*on = *on || c.level(name) > 0
 	}
 	c.SafePath = c.SafePath || c.variable("PYTHONSAFEPATH") != ""
-	c.Debug = min(c.Debug, 1)
-	// Strings are hashed before any option is read, so not even -E hides the seed.
-	c.FixedHashSeed = os.Getenv("PYTHONHASHSEED") == "0"
-	if seed := c.variable("PYTHONHASHSEED"); seed != "" && seed != "random" {
-		if _, err := strconv.ParseUint(seed, 10, 32); err != nil {
-			return errors.New(`PYTHONHASHSEED must be "random" or an integer in range [0; 4294967295]`)
-		}
-	}
+	c.Debug, c.Inspect = min(c.Debug, 1), min(c.Inspect, 1)
 	if text, given := c.setting("cpu_count", "PYTHON_CPU_COUNT"); given && text != "default" {
 		if c.CPUCount, err = strconv.Atoi(text); err != nil || c.CPUCount < 1 {
 			return errors.New("-X cpu_count=n option: n is missing or an invalid number, n must be greater than 0")
 		}
 	}
 	_, c.DevMode = c.setting("dev", "PYTHONDEVMODE")
+	_, c.FaultHandler = c.setting("faulthandler", "PYTHONFAULTHANDLER")
+	c.FaultHandler = c.FaultHandler || c.DevMode
+	_, c.ImportTime = c.setting("importtime", "PYTHONPROFILEIMPORTTIME")
+	_, c.NoDebugRanges = c.setting("no_debug_ranges", "PYTHONNODEBUGRANGES")
 	_, c.WarnDefaultEncoding = c.setting("warn_default_encoding", "PYTHONWARNDEFAULTENCODING")
 	c.CachePrefix, _ = c.setting("pycache_prefix", "PYTHONPYCACHEPREFIX")
 	for _, entry := range filepath.SplitList(c.variable("PYTHONPATH")) {
 		if absolute, err := filepath.Abs(entry); err == nil {
 			c.Path = append(c.Path, absolute)
 		}
-	}
-	if c.variable("PYTHONNODEBUGRANGES") != "" {
-		c.XOptions = append(c.XOptions, "no_debug_ranges")
 	}
 	c.gatherWarnOptions()
 	if text, given := c.setting("int_max_str_digits", "PYTHONINTMAXSTRDIGITS"); given {
@@ -86,6 +81,16 @@ func (c *command) readEnvironment() (err error) {
 		c.MaxStrDigits = &digits
 	}
 	return c.chooseEncodings()
+}
+
+// libraryOfHome returns the library under PYTHONHOME, unless that is unset or meant for another Python.
+func (c *command) libraryOfHome() string {
+	for _, home := range filepath.SplitList(c.variable("PYTHONHOME")) {
+		if lib, err := stdlib.Open(filepath.Join(home, "lib", stdlib.FolderName)); err == nil {
+			return lib.Path
+		}
+	}
+	return ""
 }
 
 // gatherWarnOptions orders the warning filters, of which later ones win.

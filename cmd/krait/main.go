@@ -2,17 +2,13 @@
 package main
 
 import (
-	"archive/zip"
-	"bytes"
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	ossignal "os/signal"
 	"path/filepath"
-	"slices"
 	"syscall"
 
 	"github.com/krait/krait/internal/engine"
@@ -20,7 +16,6 @@ import (
 	"github.com/krait/krait/internal/modules/signal"
 	"github.com/krait/krait/internal/pack"
 	"github.com/krait/krait/internal/stdlib"
-	"github.com/krait/krait/internal/types/exceptions"
 )
 
 // The exit statuses that are not the program's own.
@@ -29,6 +24,8 @@ const (
 	statusMisuse    = 2
 	statusUnflushed = 120
 )
+
+const version = "Python 3.13.0 (krait " + host.Version + ")"
 
 func main() {
 	status := run(os.Args)
@@ -46,9 +43,12 @@ func run(args []string) int {
 		return fail(statusFailed, "what is packed into %s is damaged: %v", self, err)
 	}
 	var c *command
-	if packed != nil && slices.ContainsFunc(packed.File, func(f *zip.File) bool { return f.Name == pack.Script }) {
-		c = application(self, args)
-	} else if c, err = parse(args); err != nil {
+	if pack.HasScript(packed) {
+		c, err = application(self, args)
+	} else if c, err = parse(args); err == nil {
+		c.Executable, c.BaseExecutable = startedAs(args[0], self), self
+	}
+	if err != nil {
 		fmt.Fprintf(os.Stderr, "%v\n%sTry `krait -h' for more information.\n", err, usage)
 		return statusMisuse
 	}
@@ -57,15 +57,14 @@ func run(args []string) int {
 		fmt.Print(usage + help)
 		return 0
 	case showVersion:
-		fmt.Printf("Python 3.13.0 (krait %s)\n", host.Version)
+		fmt.Println(version)
 		return 0
 	case installStdlib:
 		return install(c.target)
 	}
-	if err := c.readEnvironment(); err != nil {
+	if err := cmp.Or(c.settleHashSeed(self), c.readEnvironment()); err != nil {
 		return fail(statusFailed, "%v", err)
 	}
-	c.Executable, c.BaseExecutable = startedAs(args[0], self), self
 	if packed != nil {
 		c.mount(self, packed)
 	}
@@ -78,7 +77,10 @@ func run(args []string) int {
 	}
 	program, err := c.program()
 	if err != nil {
-		return fail(statusMisuse, "%v", err)
+		if fail(statusMisuse, "%v", err); !c.promptFollows() {
+			return statusMisuse
+		}
+		program = func(*engine.Engine) error { return nil }
 	}
 	tuneHeap()
 	e, err := engine.New(c.Options)
@@ -88,8 +90,12 @@ func run(args []string) int {
 	if err := e.JIT.Unavailable(); err != nil {
 		fmt.Fprintf(os.Stderr, "krait: interpreting only: %v\n", err)
 	}
-	status := e.Report(program(e))
-	if c.Inspect > 0 && c.action != runInput && c.interactive() {
+	report := e.Report
+	if c.Inspect > 0 && c.action != runInput {
+		report = e.ReportForInspection
+	}
+	status := report(program(e))
+	if c.promptFollows() {
 		status = e.Report(e.Interact())
 	}
 	flushed := e.Close()
@@ -127,62 +133,4 @@ func install(archive string) int {
 func fail(status int, format string, args ...any) int {
 	fmt.Fprintf(os.Stderr, "krait: "+format+"\n", args...)
 	return status
-}
-
-func (c *command) interactive() bool { return c.Interactive > 0 || host.IsTerminal(0) }
-
-// program settles the first entry of sys.path, and returns what runs the program.
-func (c *command) program() (func(*engine.Engine) error, error) {
-	startPathWith := func(folder string) {
-		if !c.SafePath {
-			c.MainPath = []string{folder}
-		}
-	}
-	switch c.action {
-	case runCommand:
-		startPathWith("")
-		return func(e *engine.Engine) error { return e.RunCommand(c.target) }, nil
-	case runPacked:
-		source, err := c.ReadFile(c.target)
-		return func(e *engine.Engine) error { return e.RunFile(c.target, source) }, err
-	case runModule:
-		if folder, err := syscall.Getwd(); err == nil {
-			startPathWith(folder)
-		}
-		return func(e *engine.Engine) error { return e.RunModule(c.target, true) }, nil
-	case runInput:
-		startPathWith("")
-		if c.interactive() {
-			if c.Quiet == 0 {
-				fmt.Fprintf(os.Stderr, "Python 3.13.0 (krait %s)\n", host.Version)
-			}
-			return (*engine.Engine).Greet, nil
-		}
-		source, err := io.ReadAll(os.Stdin)
-		return func(e *engine.Engine) error { return e.RunFile("<stdin>", source) }, err
-	}
-	path := c.target
-	if folder, err := syscall.Getwd(); err == nil && !filepath.IsAbs(path) {
-		path = folder + string(filepath.Separator) + path
-	}
-	content, err := os.ReadFile(path)
-	if info, _ := os.Stat(path); info != nil && info.IsDir() || isZip(content) {
-		c.MainPath = []string{path}
-		return func(e *engine.Engine) error { return e.RunModule("__main__", false) }, nil
-	}
-	if errno := syscall.Errno(0); errors.As(err, &errno) {
-		return nil, fmt.Errorf("can't open file '%s': [Errno %d] %s", path, errno, exceptions.Strerror(errno))
-	}
-	if real, err := filepath.EvalSymlinks(path); err == nil {
-		startPathWith(filepath.Dir(real))
-	} else {
-		startPathWith(filepath.Dir(path))
-	}
-	return func(e *engine.Engine) error { return e.RunFile(path, content) }, err
-}
-
-// isZip reports whether content is an archive, which may follow a line such as a shebang.
-func isZip(content []byte) bool {
-	_, err := zip.NewReader(bytes.NewReader(content), int64(len(content)))
-	return err == nil
 }

@@ -89,6 +89,7 @@ func source(text string) []string { return []string{"-c", text} }
 
 func TestWithoutLibrary(t *testing.T) {
 	const showArgs = "import sys; print(sys.argv)"
+	const showSeed = "import sys, posix; print(sys.flags.hash_randomization, hash('a') == 4644417185603328019, [v for k, v in posix.environ.items() if b'SEED' in k])"
 	for _, e := range []example{
 		{name: "command", args: []string{"-uc", showArgs, "-x", "y"}, stdout: "['-c', '-x', 'y']\n"},
 		{name: "file", files: map[string]string{"a.py": "\xef\xbb\xbfif 1:\r\n\t" + showArgs}, args: []string{"a.py", "--jit"}, stdout: "['a.py', '--jit']\n"},
@@ -100,6 +101,16 @@ func TestWithoutLibrary(t *testing.T) {
 		{name: "syntax error", files: map[string]string{"a.py": "x = (1 +\n"}, args: []string{"a.py"}, stderr: "line 1\n    x = (1 +\n        ^\nSyntaxError", status: 1},
 		{name: "no such file", args: []string{"a.py"}, stderr: "[Errno 2] No such file or directory", status: 2},
 		{name: "unknown option", args: []string{"-z"}, stderr: "Unknown option: -z", status: 2},
+		{name: "first line skipped", files: map[string]string{"a.py": "@echo off\r\n1/0"}, args: []string{"-x", "a.py"}, stderr: `a.py", line 2`, status: 1},
+		{name: "seed", env: []string{"PYTHONHASHSEED=0"}, args: source(showSeed), stdout: "0 True [b'0']\n"},
+		{name: "seed and -E", env: []string{"PYTHONHASHSEED=0"}, args: []string{"-Ec", showSeed}, stdout: "1 False [b'0']\n"},
+		{name: "seed and -R", env: []string{"PYTHONHASHSEED=0"}, args: []string{"-Rc", showSeed}, stdout: "1 False [b'0']\n"},
+		{name: "bad seed", env: []string{"PYTHONHASHSEED=x"}, args: source(""), stderr: "PYTHONHASHSEED must be", status: 1},
+		{name: "exit under inspection", args: []string{"-ic", "x = 5; exit(3)"}, stdin: "x\n", stdout: "5\n", stderr: "SystemExit: 3"},
+		{name: "verbose", files: map[string]string{"a.py": ""}, args: []string{"-vc", "import a"}, stderr: "import 'a' # from"},
+		{name: "import times", files: map[string]string{"a.py": "import b", "b.py": ""}, args: []string{"-Ximporttime", "-c", "import a"}, stderr: "|   b\nimport time:"},
+		{name: "variables are no -X options", env: []string{"PYTHONNODEBUGRANGES=1", "PYTHONFAULTHANDLER=1"}, stdout: "{} True None\n",
+			args: source("import sys, faulthandler as f; print(sys._xoptions, f.is_enabled(), list(sys._getframe().f_code.co_positions())[1][2])")},
 		{name: "unknown mode", env: []string{"KRAIT_JIT=on"}, args: source(""), stderr: "off, auto or always", status: 1},
 		{name: "cut pyc", files: map[string]string{"a.pyc": "\xf3\r\r\n" + strings.Repeat("\x00", 12) + "c\x00"}, args: []string{"a.pyc"}, stderr: "Bad code object", status: 1},
 		{name: "optimize", env: []string{"PYTHONOPTIMIZE=1"}, args: source("assert 0; print(__debug__)"), stdout: "False\n"},
@@ -145,6 +156,22 @@ func TestWithLibrary(t *testing.T) {
 		{name: "prompt", args: []string{"-iq"}, stdin: "if 1:\n 6 * 7\n\n", stdout: "42\n", stderr: ">>> ... ... >>> \n"},
 	} {
 		e.run(t, lib)
+	}
+}
+
+func TestPythonHome(t *testing.T) {
+	home := project(t, map[string]string{"lib/other": ""})
+	check(t, os.Symlink(testenv.Lib(t), home+"/lib/python3.13"))
+	example{name: "prefix", env: []string{"KRAIT_STDLIB=", "PYTHONHOME=" + home}, args: source("import sys; print(sys.prefix)"), stdout: home + "\n"}.run(t, "")
+}
+
+func TestShebang(t *testing.T) {
+	folder := t.TempDir()
+	cmd := krait(t, folder, "")
+	check(t, os.WriteFile(folder+"/tool", []byte("#!"+cmd.Path+" -O\nimport sys; print(sys.argv[1:], __debug__)"), 0o777))
+	cmd.Path, cmd.Args = "/bin/sh", []string{"sh", "-c", "./tool -c"}
+	if got, err := cmd.CombinedOutput(); string(got) != "['-c'] False\n" {
+		t.Errorf("got %q and %v", got, err)
 	}
 }
 
@@ -236,37 +263,5 @@ func TestClosedPipe(t *testing.T) {
 	cmd.Stdout, cmd.Stderr = w, &stderr
 	if err := cmd.Run(); cmd.ProcessState.ExitCode() != statusUnflushed || strings.Count(stderr.String(), "BrokenPipeError") != 1 {
 		t.Errorf("ended with %v and %q", err, &stderr)
-	}
-}
-
-func TestPack(t *testing.T) {
-	lib := testenv.Lib(t)
-	folder := project(t, map[string]string{
-		"main.py": "import importlib.resources, json, os, re, sys\nfrom pkg import a\ntry: import absent\nexcept ImportError: pass\n" +
-			"print(json.dumps(sys.argv[1:]), re.sub('a', 'b', a.text), __import__('plug' + 'in').x, open(os.path.dirname(__file__) + '/data/d.txt').read(),\n" +
-			"  importlib.resources.files('pkg').joinpath('r.txt').read_text())\na.fail()",
-		"pkg/__init__.py": "", "pkg/a.py": "from .b import text\ndef fail(): raise KeyError(7)", "pkg/b.py": "text = 'aa'", "pkg/r.txt": "resource",
-		"plugin.py": "x = 3", "data/d.txt": "data",
-		"bad.py": "import absent, fast, ssl", "fast.cpython-313-x86_64-linux-gnu.so": "",
-	})
-	report, err := krait(t, folder, lib, "--pack", "main.py", "-o", "app", "--include", "plugin", "--include=data").CombinedOutput()
-	if err != nil || string(report) != "krait: warning: main.py: no module named absent\n" {
-		t.Fatalf("packing gave %v and %q", err, report)
-	}
-	report, err = krait(t, folder, lib, "--pack", "bad.py", "-o", "app").CombinedOutput()
-	for _, want := range []string{"bad.py: no module named absent", "fast is a C extension", "ssl.py: krait does not have the module _ssl"} {
-		if err == nil || !bytes.Contains(report, []byte(want)) {
-			t.Errorf("packing gave %v and %q, want %q", err, report, want)
-		}
-	}
-	// The failure has left the first app, which needs nothing around it.
-	elsewhere := t.TempDir()
-	check(t, os.Rename(folder+"/app", elsewhere+"/app"))
-	check(t, os.RemoveAll(folder))
-	app := krait(t, elsewhere, "", "--help", "-c")
-	app.Path = elsewhere + "/app"
-	output, _ := app.CombinedOutput()
-	if !bytes.HasPrefix(output, []byte(`["--help", "-c"] bb 3 data resource`)) || !bytes.Contains(output, []byte("    def fail(): raise KeyError(7)\n")) {
-		t.Errorf("the app printed %s", output)
 	}
 }

@@ -35,24 +35,28 @@ krait's options:
   -V, --version
 
 Python's options:
-  -b           set sys.flags.bytes_warning
+  -b, -bb      warn, or fail, when bytes meet str
   -B           write no .pyc files; also PYTHONDONTWRITEBYTECODE
+  -d           set sys.flags.debug; also PYTHONDEBUG
   -E           ignore the PYTHON* environment variables
   -i           go on interactively after the program; also PYTHONINSPECT
   -I           isolate from the user's environment: -E, -P and -s
   -O, -OO      drop assertions, and also docstrings; also PYTHONOPTIMIZE
   -P           do not put the script's folder on sys.path; also PYTHONSAFEPATH
   -q           show no banner
+  -R           hash strings at random, whatever PYTHONHASHSEED says
   -s           leave out the user's site-packages; also PYTHONNOUSERSITE
   -S           do not import site
   -u           do not buffer stdout and stderr; also PYTHONUNBUFFERED
   -v           trace imports; also PYTHONVERBOSE
   -W arg       a warning filter; also PYTHONWARNINGS
-  -X opt       dev, utf8, warn_default_encoding, int_max_str_digits=N, pycache_prefix=PATH, cpu_count=N
+  -x           skip the script's first line
+  -X opt       dev, utf8, importtime, faulthandler, no_debug_ranges, warn_default_encoding,
+               int_max_str_digits=N, pycache_prefix=PATH, cpu_count=N
   --check-hash-based-pycs always|default|never
 
 KRAIT_STDLIB names the folder or zip with Python 3.13's standard library.
-PYTHONPATH and PYTHONIOENCODING work as in CPython.
+PYTHONPATH, PYTHONHASHSEED, PYTHONIOENCODING, PYTHONSTARTUP and PYTHONBREAKPOINT work as in CPython.
 `
 
 type action int
@@ -66,7 +70,6 @@ const (
 	showVersion
 	installStdlib
 	packScript
-	runPacked
 )
 
 // command is a command line.
@@ -76,6 +79,8 @@ type command struct {
 	target     string // the file, the source, the module or the archive
 	jitChosen  bool
 	reportFile string
+	// These are -R and -x.
+	randomHashes, skipFirstLine bool
 	packing
 }
 
@@ -147,7 +152,7 @@ func (c *command) longOption(option string, value valueFunc) error {
 		return nil
 	case "--jit", "--dump", "--check-hash-based-pycs":
 	default:
-		return fmt.Errorf("Unknown option: %s", option)
+		return fmt.Errorf("unknown option %s", option)
 	}
 	text, err := value(name, attached)
 	switch {
@@ -167,7 +172,8 @@ func (c *command) longOption(option string, value valueFunc) error {
 
 func (c *command) shortOptions(option string, value valueFunc) error {
 	counters := map[rune]*int{'b': &c.BytesWarning, 'd': &c.Debug, 'O': &c.Optimize, 'q': &c.Quiet, 'v': &c.Verbose}
-	switches := map[rune]*bool{'B': &c.DontWriteBytecode, 'E': &c.IgnoreEnvironment, 'P': &c.SafePath, 's': &c.NoUserSite, 'S': &c.NoSite, 'u': &c.Unbuffered}
+	switches := map[rune]*bool{'B': &c.DontWriteBytecode, 'E': &c.IgnoreEnvironment, 'P': &c.SafePath, 's': &c.NoUserSite, 'S': &c.NoSite, 'u': &c.Unbuffered,
+		'R': &c.randomHashes, 'x': &c.skipFirstLine}
 	for i, letter := range option[1:] {
 		switch {
 		case counters[letter] != nil:
@@ -175,11 +181,10 @@ func (c *command) shortOptions(option string, value valueFunc) error {
 		case switches[letter] != nil:
 			*switches[letter] = true
 		case letter == 'i':
-			c.Inspect++
-			c.Interactive++
+			c.Inspect, c.Interactive = 1, 1
 		case letter == 'I':
 			c.Isolated, c.IgnoreEnvironment, c.SafePath, c.NoUserSite = true, true, true, true
-		case letter == 'R' || letter == 't': // CPython accepts them, to no effect
+		case letter == 't': // CPython accepts it, to no effect
 		case letter == 'h' || letter == '?':
 			c.action = showHelp
 		case letter == 'V':

@@ -48,11 +48,10 @@ func (c *command) parsePack(args []string) error {
 }
 
 func (c *command) pack(self string) error {
-	script, err := os.Stat(c.target)
-	if err != nil {
+	if _, err := os.Stat(c.target); err != nil {
 		return err
 	}
-	if output, err := os.Stat(c.output); err == nil && os.SameFile(script, output) {
+	if sameFile(c.target, c.output) {
 		return errors.New("the output would replace the script")
 	}
 	c.MainPath = []string{filepath.Dir(c.target)}
@@ -84,10 +83,35 @@ func (c *command) mount(self string, packed fs.FS) {
 	c.Stdlib = filepath.Join(self, pack.Library)
 }
 
-// application returns the command that runs a packed script, which gets all the arguments.
-func application(self string, args []string) *command {
-	c := &command{action: runPacked, target: filepath.Join(self, pack.Script)}
-	c.Args, c.OriginalArgs, c.Executable, c.MainPath = args, args, self, []string{filepath.Join(self, pack.App)}
-	c.Signals, c.Standalone, c.IgnoreEnvironment, c.NoUserSite = true, true, true, true
-	return c
+// application returns the command of an executable with a script, which gets all the arguments.
+//
+// Programs start sys.executable to get another Python, as multiprocessing does. So that is a spelling
+// of the executable's path that nobody types, and under it the arguments are Python's.
+func application(self string, args []string) (c *command, err error) {
+	folder, name := filepath.Split(self)
+	python := folder + filepath.FromSlash("./././") + name
+	line := args
+	if args[0] != python {
+		line = append([]string{python, self}, args[1:]...)
+	}
+	if c, err = parse(line); err != nil {
+		return nil, err
+	}
+	if args[0] != python {
+		c.Args = args
+	}
+	if c.action == runFile && (args[0] != python || sameFile(c.target, self)) {
+		c.target = filepath.Join(self, pack.Script)
+	} else {
+		c.Path = []string{filepath.Join(self, pack.App)}
+	}
+	c.OriginalArgs, c.Executable = args, python
+	c.Standalone, c.IgnoreEnvironment, c.NoUserSite = true, true, true
+	return c, nil
+}
+
+func sameFile(a, b string) bool {
+	first, _ := os.Stat(a)
+	second, _ := os.Stat(b)
+	return first != nil && second != nil && os.SameFile(first, second)
 }

@@ -62,7 +62,7 @@ func compiled(pyc []byte) (*object.Code, error) {
 }
 
 func (e *Engine) run(code *object.Code, err error) error {
-	if err == nil && len(host.ConfigOf(e.t).WarnOptions) > 0 {
+	if config := host.ConfigOf(e.t); err == nil && (len(config.WarnOptions) > 0 || config.Verbose > 0) {
 		err = importer.Boot(e.t) // the options are the library's to read
 	}
 	if err == nil {
@@ -115,6 +115,16 @@ func (e *Engine) Report(err error) int {
 	if message, err := e.t.Str(code); err == nil {
 		sys.WriteError(e.t, message.String()+"\n")
 	}
+	return 1
+}
+
+// ReportForInspection is Report for a program that a prompt may follow, whose SystemExit is shown like any other exception.
+func (e *Engine) ReportForInspection(err error) int {
+	if !object.Matches(err, object.SystemExit) {
+		return e.Report(err)
+	}
+	e.flush(false)
+	_ = sys.Report(e.t, object.AsException(err)) // not even the hook may exit
 	return 1
 }
 

@@ -58,6 +58,8 @@ type Config struct {
 	Unbuffered    bool
 
 	WarnOptions, XOptions []string
+	// These follow from -X options or from their variables.
+	NoDebugRanges, FaultHandler, ImportTime bool
 	// CPUCount, unless it is zero, replaces the number of processors.
 	CPUCount int
 	// Signals lets the engine handle the process's signals.

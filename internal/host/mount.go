@@ -3,11 +3,12 @@ package host
 import (
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 )
 
-// Mount makes files that are not on disk appear under a path, to imports and to open.
+// Mount makes files that are not on disk appear under a path, to imports, open, stat and listdir.
 type Mount struct {
 	Path  string
 	Files fs.FS
@@ -23,6 +24,12 @@ func (c *Config) Mounted(path string) (*Mount, string) {
 		}
 	}
 	return nil, ""
+}
+
+// MountedCache returns the name of the .pyc file for a source file in a mount.
+func MountedCache(source string) string {
+	folder, file := path.Split(source)
+	return folder + "__pycache__/" + strings.TrimSuffix(file, ".py") + "." + CacheTag + ".pyc"
 }
 
 // Stat describes a file on disk or in a mount.
@@ -57,6 +64,10 @@ func (c *Config) OpenFile(path string, flags int) (int, error) {
 	if err != nil {
 		return 0, err
 	}
+	return openCopy(content, flags)
+}
+
+func openTemporaryCopy(content []byte, flags int) (int, error) {
 	twin, err := os.CreateTemp("", "krait-")
 	if err != nil {
 		return 0, err

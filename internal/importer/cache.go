@@ -72,9 +72,9 @@ func sourceCode(t *object.Thread, path, shown string) (*object.Code, error) {
 	return code, nil
 }
 
-// mountedCode is sourceCode for files without times, which may have a .pyc beside them that needs no check.
+// mountedCode is sourceCode for files without times, which may have a cache that needs no check.
 func mountedCode(t *object.Thread, files fs.FS, name, shown string) (*object.Code, error) {
-	pyc, _ := fs.ReadFile(files, name+"c")
+	pyc, _ := fs.ReadFile(files, host.MountedCache(name))
 	if header, err := marshal.ReadHeader(pyc); err == nil && header.Flags == marshal.HashBased && host.ConfigOf(t).Optimize == 0 {
 		if code, err := marshal.ReadPyc(pyc); err == nil {
 			rename(code, shown)

@@ -34,6 +34,7 @@ type importer struct {
 
 	loading  []*attempt // the imports under way that hold no lock, as none is needed with one thread
 	global   globalLock
+	timer    importTimer
 	onImport map[string]func(t *object.Thread, module object.Value) error
 }
 
@@ -252,6 +253,9 @@ func (im *importer) importNew(t *object.Thread, name string) (module object.Valu
 	if err := host.Audit(t, "import", object.String(name), object.None, t.Engine.Sys.Get("path").OrNone(),
 		t.Engine.Sys.Get("meta_path").OrNone(), t.Engine.Sys.Get("path_hooks").OrNone()); err != nil {
 		return object.Nil, err
+	}
+	if host.ConfigOf(t).ImportTime {
+		defer im.timer.start(name)()
 	}
 	a := &attempt{name: name}
 	if len(t.Engine.Threads()) == 1 || !im.booted() {

@@ -51,6 +51,7 @@ func (im *importer) load(t *object.Thread, name string, p place) (object.Value, 
 		return object.Nil, object.NewKeyError(key.Value())
 	}
 	modules.SetStr(key, module)
+	traceLoaded(t, name, p)
 	return module, nil
 }
 
@@ -119,7 +120,9 @@ func (im *importer) describe(t *object.Thread, m *object.Module, name string, p 
 // loaderOf returns the loader of a source file.
 func (im *importer) loaderOf(t *object.Thread, name, file string, isPackage bool) (object.Value, error) {
 	mount, inner := host.ConfigOf(t).Mounted(file)
-	if mount == nil || !mount.Zip {
+	if strings.HasSuffix(file, ".pyc") {
+		return t.Call(im.external.Get("SourcelessFileLoader"), object.String(name), host.Decode(file))
+	} else if mount == nil || !mount.Zip {
 		return t.Call(im.sourceLoader, object.String(name), host.Decode(file))
 	}
 	folder := path.Dir(inner)

@@ -13,6 +13,8 @@ import (
 	"github.com/krait/krait/frontend"
 	"github.com/krait/krait/frontend/ast"
 	"github.com/krait/krait/frontend/parser"
+	"github.com/krait/krait/internal/modules/csizes"
+	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/stdlib"
 )
 
@@ -33,7 +35,7 @@ type Application struct {
 
 // AddApplication adds a script and each top-level module or package that it leads to, whole.
 func (c Contents) AddApplication(app Application) error {
-	f := follower{Application: app, contents: c, visited: map[string]bool{}}
+	f := follower{Application: app, contents: c, visited: map[string]bool{}, reported: map[string]bool{}, located: map[file]string{}}
 	for _, folder := range app.Path {
 		f.roots = append(f.roots, os.DirFS(folder))
 	}
@@ -55,6 +57,8 @@ type follower struct {
 	contents Contents
 	roots    []fs.FS
 	visited  map[string]bool // whether each module that has been followed was certain
+	reported map[string]bool // the same for each problem
+	located  map[file]string
 	problems []error
 }
 
@@ -110,7 +114,7 @@ func (f *follower) follow(source file, pkg string, certain, inLibrary bool) {
 				}
 			case *ast.ImportFrom:
 				module := absolute(s, pkg)
-				if module == "" || !f.require(module, at, false) {
+				if module == "" || module == "ctypes" && onlyMeasures(s.Names) || !f.require(module, at, false) {
 					return
 				}
 				for _, alias := range s.Names {
@@ -119,6 +123,15 @@ func (f *follower) follow(source file, pkg string, certain, inLibrary bool) {
 			}
 		})
 	}
+}
+
+// onlyMeasures reports whether an import from ctypes is one that krait serves without that module.
+func onlyMeasures(aliases []*ast.Alias) bool {
+	var names []object.Value
+	for _, alias := range aliases {
+		names = append(names, object.String(alias.Name))
+	}
+	return csizes.Covers(object.TupleOf(names...).Tuple())
 }
 
 // eachStatement visits the statements at and within a node. Only lists of nodes can hold any.
@@ -153,17 +166,20 @@ func absolute(s *ast.ImportFrom, pkg string) string {
 	return strings.TrimSuffix(strings.Join(parts[:len(parts)+1-s.Level], ".")+"."+s.Module, ".")
 }
 
+// withoutFile lists the modules that every program has under names that no file bears.
+var withoutFile = []string{"__main__", "_frozen_importlib", "_frozen_importlib_external"}
+
 // require follows a module and its packages, and reports whether it is there. mayBeMember says that
 // the name may be a package's attribute instead.
 func (f *follower) require(module string, at site, mayBeMember bool) bool {
 	parts := strings.Split(module, ".")
-	if f.IsBuiltin(parts[0]) {
+	if f.IsBuiltin(parts[0]) || slices.Contains(withoutFile, parts[0]) {
 		return true
 	}
 	root, inLibrary := f.rootOf(parts[0])
 	for i := range parts {
 		name, stem := strings.Join(parts[:i+1], "."), path.Join(parts[:i+1]...)
-		found := locate(root, stem)
+		found := f.locate(root, stem)
 		switch {
 		case found == "" && i > 0 && (mayBeMember || inLibrary):
 			return false
@@ -196,10 +212,13 @@ func (f *follower) require(module string, at site, mayBeMember bool) bool {
 
 func (f *follower) report(at site, problem string) {
 	message := at.where + ": " + problem
-	if !at.certain {
-		f.Warn(message)
-	} else if !slices.ContainsFunc(f.problems, func(err error) bool { return err.Error() == message }) {
+	if wasCertain, seen := f.reported[problem]; seen && (wasCertain || !at.certain) {
+		return
+	}
+	if f.reported[problem] = at.certain; at.certain {
 		f.note(errors.New(message))
+	} else {
+		f.Warn(message)
 	}
 }
 
@@ -207,7 +226,7 @@ func (f *follower) report(at site, problem string) {
 func (f *follower) rootOf(module string) (fs.FS, bool) {
 	namespace := f.Library
 	for i, root := range slices.Insert(slices.Clone(f.roots), 1, f.Library) {
-		if found := locate(root, module); found == module && namespace == f.Library {
+		if found := f.locate(root, module); found == module && namespace == f.Library {
 			namespace = root
 		} else if found != "" && found != module {
 			return root, i == 1
@@ -217,7 +236,16 @@ func (f *follower) rootOf(module string) (fs.FS, bool) {
 }
 
 // locate returns the file of a module, the folder of a namespace package, or "".
-func locate(root fs.FS, stem string) string {
+func (f *follower) locate(root fs.FS, stem string) string {
+	found, known := f.located[file{root, stem}]
+	if !known {
+		found = search(root, stem)
+		f.located[file{root, stem}] = found
+	}
+	return found
+}
+
+func search(root fs.FS, stem string) string {
 	for _, name := range [...]string{stem + "/__init__.py", stem + ".py", stem + ".pyc"} {
 		if _, err := fs.Stat(root, name); err == nil {
 			return name

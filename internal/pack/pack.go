@@ -1,7 +1,7 @@
 // Package pack joins krait's executable, the standard library and perhaps an application into one file.
 //
 // What is added is a zip at the executable's end, with the library under lib and the application
-// under app. Beside each source is its .pyc, uncompressed so that importing is quick.
+// under app. Each source has its .pyc, uncompressed so that importing is quick.
 //
 // It is part of the engine's insides and is not offered as an API.
 package pack
@@ -23,6 +23,7 @@ import (
 	"github.com/krait/krait/frontend"
 	"github.com/krait/krait/frontend/marshal"
 	"github.com/krait/krait/frontend/parser"
+	"github.com/krait/krait/internal/host"
 )
 
 // The places within the zip.
@@ -48,6 +49,11 @@ func Open(executable string) (*zip.Reader, error) {
 		return nil, file.Close()
 	}
 	return zip.NewReader(file, size)
+}
+
+// HasScript reports whether what Open returned is an application, rather than nothing or only a library.
+func HasScript(packed *zip.Reader) bool {
+	return packed != nil && slices.ContainsFunc(packed.File, func(f *zip.File) bool { return f.Name == Script })
 }
 
 // measure opens an executable, and returns its size without and with what is packed into it.
@@ -153,16 +159,13 @@ func (c Contents) writeZip(w io.Writer, offset int64) error {
 		return err
 	}
 	for _, name := range slices.Sorted(maps.Keys(c)) {
-		if _, hasSource := c[strings.TrimSuffix(name, "c")]; hasSource && path.Ext(name) == ".pyc" {
-			continue
-		}
 		content, err := fs.ReadFile(c[name].from, c[name].name)
 		if err == nil {
 			err = put(name, content)
 		}
 		if err == nil && path.Ext(name) == ".py" {
 			if pyc := compiled(name, content); pyc != nil {
-				err = put(name+"c", pyc)
+				err = put(host.MountedCache(name), pyc)
 			}
 		}
 		if err != nil {

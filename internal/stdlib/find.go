@@ -29,7 +29,8 @@ type Library struct {
 var ErrNotFound = errors.New("krait found no Python 3.13 standard library; `krait --install-stdlib` downloads one")
 
 const (
-	folderName = "python3.13"
+	// FolderName is what Lib is called under the lib folder of an installation.
+	FolderName = "python3.13"
 	// landmark is a file that every Lib has, and no site-packages.
 	landmark = "importlib/_bootstrap_external.py"
 )
@@ -72,7 +73,7 @@ func In(files fs.FS, path, executable string) (*Library, error) {
 
 // enter makes a venv of 3.13 the library's environment, unless it holds krait, as site then does that.
 func (lib *Library) enter(environment, executable string) {
-	if _, err := os.Stat(filepath.Join(environment, "lib", folderName)); environment != "" && err == nil && environment != filepath.Dir(filepath.Dir(executable)) {
+	if _, err := os.Stat(filepath.Join(environment, "lib", FolderName)); environment != "" && err == nil && environment != filepath.Dir(filepath.Dir(executable)) {
 		lib.Environment = environment
 	}
 }
@@ -157,7 +158,7 @@ func activeEnvironment(executable string) (root, home string) {
 func candidates(home string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		under := func(prefix string) bool {
-			return yield(filepath.Join(prefix, "lib", folderName)) && yield(filepath.Join(prefix, "lib64", folderName))
+			return yield(filepath.Join(prefix, "lib", FolderName)) && yield(filepath.Join(prefix, "lib64", FolderName))
 		}
 		programs := filepath.SplitList(os.Getenv("PATH"))
 		if conda := os.Getenv("CONDA_PREFIX"); conda != "" {
@@ -167,10 +168,10 @@ func candidates(home string) iter.Seq[string] {
 			programs = slices.Insert(programs, 0, home)
 		}
 		for _, folder := range programs {
-			if _, err := os.Lstat(filepath.Join(folder, folderName)); err != nil || !filepath.IsAbs(folder) {
+			if _, err := os.Lstat(filepath.Join(folder, FolderName)); err != nil || !filepath.IsAbs(folder) {
 				continue
 			}
-			if python, err := filepath.EvalSymlinks(filepath.Join(folder, folderName)); err == nil && !under(filepath.Dir(filepath.Dir(python))) {
+			if python, err := filepath.EvalSymlinks(filepath.Join(folder, FolderName)); err == nil && !under(filepath.Dir(filepath.Dir(python))) {
 				return
 			}
 		}
@@ -217,5 +218,5 @@ func newestFirst(a, b string) int {
 // cachePath returns where Install puts the library.
 func cachePath() (string, error) {
 	cache, err := os.UserCacheDir()
-	return filepath.Join(cache, "krait", "lib", folderName), err
+	return filepath.Join(cache, "krait", "lib", FolderName), err
 }

@@ -40,8 +40,8 @@ func write(t *testing.T, path, content string) {
 
 // install makes the outline of a Python 3.13, and returns its Lib.
 func install(t *testing.T, prefix string) string {
-	lib := filepath.Join(prefix, "lib", folderName)
-	for _, path := range []string{filepath.Join(prefix, "bin", folderName), filepath.Join(lib, landmark), filepath.Join(lib, "_opcode_metadata.py")} {
+	lib := filepath.Join(prefix, "lib", FolderName)
+	for _, path := range []string{filepath.Join(prefix, "bin", FolderName), filepath.Join(lib, landmark), filepath.Join(lib, "_opcode_metadata.py")} {
 		write(t, path, "")
 	}
 	return lib

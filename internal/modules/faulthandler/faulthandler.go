@@ -24,6 +24,7 @@ type state struct {
 // Init fills the module.
 func Init(t *object.Thread, m *object.Module) error {
 	s := object.State[state](t)
+	s.enabled = host.ConfigOf(t).FaultHandler
 	m.Functions(
 		object.Fn2("enable(file=None, all_threads=True)", func(t *object.Thread, file object.Value, _ bool) (object.Value, error) {
 			_, err := descriptor(t, file)

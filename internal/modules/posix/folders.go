@@ -64,6 +64,10 @@ func scan(t *object.Thread, function string, path object.Value) (*scanner, error
 	if a.err != nil {
 		return s, a.err
 	}
+	if mounted := a.mounted(s.folder); mounted != nil {
+		s.entries, a.err = mounted.entries()
+		return s, host.Error(t, a.err, s.folder.given)
+	}
 	from, name := unix.AT_FDCWD, s.folder.path
 	if s.folder.isFD {
 		from, name = s.folder.fd, "."

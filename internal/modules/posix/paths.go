@@ -62,6 +62,9 @@ func open(t *object.Thread, path object.Value, flags, mode int, folder object.Va
 func access(t *object.Thread, path object.Value, mode int, folder object.Value, effective, follow bool) (object.Value, error) {
 	a, flags := arguments{t: t, function: "access"}, linkFlags(follow)
 	file := a.path("path", path, folder)
+	if mounted := a.mounted(file); mounted != nil {
+		return object.Bool(mounted.allows(mode)), a.err
+	}
 	if effective {
 		flags |= unix.AT_EACCESS
 	}

@@ -152,6 +152,9 @@ func listAttributes(t *object.Thread, path object.Value, follow bool) (object.Va
 	}
 	a, room, n := arguments{t: t, function: "listxattr"}, make([]byte, maxAttribute), 0
 	file, list := attributed(&a, path, follow, unix.Listxattr, unix.Llistxattr)
+	if a.mounted(file) != nil { // shutil asks when it copies a file
+		return object.NewList().Value(), a.err
+	}
 	err := a.call(func() (err error) {
 		n, err = list(file.path, room)
 		return err

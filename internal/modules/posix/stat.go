@@ -67,9 +67,12 @@ func unsigned[T int16 | int32 | int64 | uint16 | uint32 | uint64](n T) object.Va
 
 func (a *arguments) stat(file target, follow bool) (object.Value, error) {
 	var st unix.Stat_t
+	mounted := a.mounted(file)
 	err := a.call(func() error {
 		if file.isFD {
 			return unix.Fstat(file.fd, &st)
+		} else if mounted != nil {
+			return mounted.stat(&st)
 		}
 		return unix.Fstatat(file.folder, file.path, &st, linkFlags(follow))
 	}, file)

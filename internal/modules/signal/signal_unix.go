@@ -14,7 +14,7 @@ import (
 )
 
 // fatalByDefault lists the signals that end a C program quietly, and that Go treats otherwise.
-var fatalByDefault = [...]syscall.Signal{unix.SIGALRM, unix.SIGUSR1, unix.SIGUSR2, unix.SIGABRT}
+var fatalByDefault = [...]syscall.Signal{unix.SIGALRM, unix.SIGUSR1, unix.SIGUSR2, unix.SIGABRT, unix.SIGQUIT}
 
 func nameOf(number syscall.Signal) string { return unix.SignalName(number) }
 

@@ -57,7 +57,7 @@ func Compile(t *object.Thread, src []byte, opts frontend.Options) (*object.Code,
 
 // Adopt returns the object for bytecode that was just compiled or read.
 func Adopt(t *object.Thread, code *bytecode.Code) *object.Code {
-	if slices.Contains(host.ConfigOf(t).XOptions, "no_debug_ranges") {
+	if host.ConfigOf(t).NoDebugRanges {
 		code = code.WithoutColumns()
 	}
 	return object.NewCode(code)
