@@ -9,7 +9,9 @@ import (
 // Throw raises err in the innermost frame, and returns the handler that catches it.
 func Throw(t *thread, err error) (*instr, *frame) {
 	e := object.AsException(err)
-	if !e.Chained {
+	if e.Chained {
+		e.Publish()
+	} else {
 		t.Chain(e)
 	}
 	for {
@@ -18,7 +20,7 @@ func Throw(t *thread, err error) (*instr, *frame) {
 			if in := Current(f); in.Op == ir.ForIter && object.Matches(e, object.StopIteration) {
 				return in.Target, f // from a __next__ that ran as a frame of this loop
 			}
-			e.Traceback = object.NewTraceback(e.Traceback, t.ObjectOf(f), f.Offset(), 0)
+			e.Reach(t, f)
 			if t.Tracing.On {
 				e = traceRaise(t, f, e)
 			}
@@ -44,6 +46,7 @@ func catch(t *thread, f *frame, in *instr, e *object.Exception) *instr {
 	if t.Tracing.On {
 		traceCatch(t, f, in)
 	}
+	e.Catch()
 	*h.Origin.In(f), *h.Exception.In(f) = object.Int(f.PC), e.Value()
 	return h.Target
 }

@@ -92,7 +92,7 @@ func stepFor(in *instr) ir.Step {
 		return field
 	case ir.Contains:
 		return contains
-	case ir.Unary, ir.SetAdd, ir.MapAdd, ir.GetIter, ir.GetSlice, ir.Format, ir.GetLen:
+	case ir.Unary, ir.SetAdd, ir.MapAdd, ir.GetIter, ir.GetSlice, ir.Format, ir.GetLen, ir.LoadWith:
 		return observe
 	}
 	if in.Op.Has(ir.Variadic) {

@@ -46,7 +46,7 @@ func (p *Program) checkBound() {
 			if fl.joins[pc] > 0 {
 				fl.maybe.addAll(fl.setAt(in.PC))
 			}
-			if h := p.HandlerOf(in); h != nil && in.Op != Move && in.Op != Jump && in.Op != Return {
+			if h := p.HandlerOf(in); h != nil && in.Op != Move && in.Op != Jump && in.Op != Return && in.Op != MakeCell {
 				fl.jump(in, h.Target, h.Exception, h.Origin)
 			}
 			fl.step(in)

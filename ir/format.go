@@ -156,12 +156,48 @@ func (tr *translator) percent() bool {
 	}
 	plan, instrs := fmtplan.ParsePercent(template, false), tr.program.Instrs
 	right, left := tr.pop(), tr.pop()
-	if maker := tr.soleMaker(right); maker == nil || maker.Op != BuildTuple || maker != &instrs[len(instrs)-1] {
+	if maker := tr.soleMaker(right); maker == nil || maker != &instrs[len(instrs)-1] || maker.Op != BuildTuple && !tr.pickByName(maker, plan) {
 		tr.compute(Percent, left, right).setPlan(Percent, plan)
 	} else {
 		maker.Dst, maker.Offset, maker.handler = tr.pushResult(), int32(tr.offset), tr.points[tr.index].handler
 		maker.setPlan(Interpolate, plan)
 	}
+	return true
+}
+
+// pickByName makes an instruction that builds a dict list the values that a plan names instead, if
+// its keys are constant strs and it has them all.
+func (tr *translator) pickByName(maker *Instr, plan *fmtplan.Plan) bool {
+	items := map[string]Operand{}
+	switch n := len(maker.List); {
+	case maker.Op == BuildMap:
+		for pair := range slices.Chunk(maker.List, 2) {
+			key, ok := tr.constantText(pair[0])
+			if items[key] = pair[1]; !ok {
+				return false
+			}
+		}
+	case maker.Op == BuildKeyedMap && !maker.List[n-1].IsRegister():
+		keys := tr.consts[maker.List[n-1]/NoOperand-1].Tuple()
+		for i, key := range keys.Items() {
+			if key.Exact() != object.KindStr || keys.Len() != n-1 {
+				return false
+			}
+			items[key.Str().String()] = maker.List[i]
+		}
+	}
+	var picked []Operand
+	for _, f := range plan.Fields {
+		o, ok := items[f.Name]
+		if picked = append(picked, o); !ok || f.Arg != fmtplan.ByName || f.StarWidth || f.StarPrecision || f.Mistake != "" {
+			return false
+		}
+	}
+	if picked == nil {
+		return false
+	}
+	maker.List = picked
+	plan.InOrder()
 	return true
 }
 

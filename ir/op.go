@@ -29,7 +29,7 @@ const (
 	Is
 	Holds // the truth of a Compare
 	Contains
-	ExceptionMatches
+	ExceptionMatches // Mode is 1 if the clause has no "as"
 
 	Binary  // Mode is an object.BinaryOp
 	InPlace // the same
@@ -100,7 +100,7 @@ const (
 	PopHandled
 	MatchGroup // spreads the rest and the match
 	PrepareReraise
-	EnterWith // spreads __exit__ and what __enter__ gave; Mode is 1 for "async with"
+	LoadWith  // spreads the bound __exit__ and __enter__ of A; Mode is 1 for "async with"
 	ExitWith  // calls A for the exception B
 	StopValue // the value of A, a StopIteration
 	StopError // A, made a RuntimeError if it must not leave a generator
@@ -206,8 +206,12 @@ var table = [NumOps]Info{
 		return truth(t.Holds(a, b, object.CompareOp(in.Mode)))
 	}),
 	Contains: row("Contains", Tests, func(t *thread, _ *Instr, a, b, _ value) (value, error) { return truth(t.Contains(a, b)) }),
-	ExceptionMatches: row("ExceptionMatches", Tests, func(t *thread, _ *Instr, a, b, _ value) (value, error) {
-		return truth(ops.ExceptionMatches(t, a, b))
+	ExceptionMatches: row("ExceptionMatches", Tests, func(t *thread, in *Instr, a, b, _ value) (value, error) {
+		matches, err := ops.ExceptionMatches(t, a, b)
+		if e := a.Exception(); matches && in.Mode == 1 && e != nil {
+			e.Dismiss()
+		}
+		return truth(matches, err)
 	}),
 
 	Binary: row("Binary", 0, func(t *thread, in *Instr, a, b, _ value) (value, error) {
@@ -352,9 +356,7 @@ var table = [NumOps]Info{
 		return effect(nil)
 	}),
 	PopHandled: row("PopHandled", Quiet, func(t *thread, _ *Instr, _, _, _ value) (value, error) {
-		if last := len(t.Handling) - 1; last >= 0 {
-			t.Handling[last], t.Handling = nil, t.Handling[:last]
-		}
+		t.PopHandled()
 		return effect(nil)
 	}),
 	MatchGroup: row("MatchGroup", Spreads, func(t *thread, _ *Instr, a, b, _ value) (value, error) {
@@ -365,8 +367,8 @@ var table = [NumOps]Info{
 		return t.Pair(rest, match, err)
 	}),
 	PrepareReraise: row("PrepareReraise", 0, func(t *thread, _ *Instr, a, b, _ value) (value, error) { return ops.PrepareReraiseStar(t, a, b) }),
-	EnterWith: row("EnterWith", Spreads, func(t *thread, in *Instr, a, _, _ value) (value, error) {
-		return t.Pair(ops.EnterWith(t, a, in.Mode == 1))
+	LoadWith: row("LoadWith", Spreads, func(t *thread, in *Instr, a, _, _ value) (value, error) {
+		return t.Pair(ops.LoadWith(t, a, in.Mode == 1))
 	}),
 	ExitWith: row("ExitWith", 0, func(t *thread, _ *Instr, a, b, _ value) (value, error) { return ops.ExitWith(t, a, b) }),
 	StopValue: row("StopValue", Quiet, func(_ *thread, _ *Instr, a, _, _ value) (value, error) {

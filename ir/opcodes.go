@@ -241,6 +241,13 @@ func (tr *translator) withEntry(in *Instr) *Instr {
 	return in
 }
 
+func (tr *translator) enterWith(mode uint8) {
+	tr.snapshot(max(len(tr.stack)-1, 0), NoOperand)
+	tr.spread(tr.consume(LoadWith, 1), 2).Mode = mode
+	call := tr.apply(Call, 1)
+	call.Arg = int32(call.Dst)
+}
+
 func (tr *translator) call(in bytecode.Instruction) {
 	keywords := NoOperand
 	if in.Op == bytecode.CallKw {
@@ -436,13 +443,16 @@ func (tr *translator) exception(in bytecode.Instruction) bool {
 		tr.emit(PopHandled)
 	case bytecode.CheckExcMatch:
 		pattern := tr.pop()
-		tr.compute(ExceptionMatches, tr.peek(1), pattern)
+		test := tr.compute(ExceptionMatches, tr.peek(1), pattern)
+		if rest := tr.source[tr.index+1:]; len(rest) > 1 && rest[0].Op == bytecode.PopJumpIfFalse && rest[1].Op == bytecode.PopTop {
+			test.Mode = 1
+		}
 	case bytecode.CheckEGMatch:
 		tr.spread(tr.consume(MatchGroup, 2), 2)
 	case bytecode.BeforeWith:
-		tr.spread(tr.consume(EnterWith, 1), 2)
+		tr.enterWith(0)
 	case bytecode.BeforeAsyncWith:
-		tr.spread(tr.consume(EnterWith, 1), 2).Mode = 1
+		tr.enterWith(1)
 	case bytecode.WithExceptStart:
 		tr.compute(ExitWith, tr.peek(4), tr.peek(1))
 	case bytecode.EndAsyncFor:

@@ -112,6 +112,10 @@ func (b *builder) listItem(list val, kind ir.Kinds, i *ssa.Value) val {
 func (b *builder) lowerGetItem() {
 	in := b.in
 	container, key := b.get(in.A), b.get(in.B)
+	if key.obj != nil && key.obj.layout == sliceLayout {
+		b.stepThrough(container, key)
+		return
+	}
 	wanted := ir.Dict
 	if b.kinds(key, in.Seen[1])&ir.Int != 0 {
 		wanted |= sequences

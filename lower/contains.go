@@ -2,7 +2,6 @@ package lower
 
 import (
 	"slices"
-	"unsafe"
 
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/ir"
@@ -21,7 +20,7 @@ func (b *builder) lowerContains() {
 	case shape != nil && (shape.Exact == object.KindSet || shape.Exact == object.KindFrozenSet):
 		searchIn(table{container.p, true})
 	case b.kinds(container, in.Seen[0]) == ir.Set: // which stands for frozensets too
-		kind := b.loadRaw(ssa.U8, b.load(container, shapeField).p, unsafe.Offsetof(object.Shape{}.Exact))
+		kind := b.loadRaw(ssa.U8, b.load(container, shapeField).p, shapeExact)
 		b.guardFor(TypeChanged, test{ssa.LeU, b.opWith(ssa.Sub, kind, int64(object.KindSet)), b.word(int64(object.KindFrozenSet - object.KindSet))})
 		searchIn(table{container.p, true})
 	default:

@@ -146,7 +146,10 @@ func (b *builder) lowerBuildKeyedMap() {
 		return
 	}
 	b.boxAll(values...)
-	p := b.fresh(each(func() *object.Header { return &model.Copy().Header }))
+	p := b.fresh(learning(func(d *object.Dict) func() *object.Header {
+		room := min(d.Len(), maxLearntEntries)
+		return func() *object.Header { return &model.CopyWithRoom(room).Header }
+	}))
 	dict := b.heap(p, object.DictType)
 	for i, v := range values {
 		b.write(wordAt(b.load(dict, dictEntries).p, b.word(int64(i)*entryWords), entryValue), aValue, v, b.constant(object.None))

@@ -3,6 +3,7 @@ package lower
 import (
 	"unsafe"
 
+	"github.com/krait/krait/frontend/bytecode"
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/ir"
 	"github.com/krait/krait/ir/ssa"
@@ -166,15 +167,15 @@ func (b *builder) transfer(frame, address, p, n *ssa.Value, await object.Await) 
 }
 
 // handBack passes a value to the frame's caller: by a jump if that is native and the frame has none
-// of the flags, and otherwise through Go.
-func (b *builder) handBack(p, n *ssa.Value, flags object.FrameFlags, leave uint16) {
+// of the flags, and otherwise through Go. v has the value's words for each of the two ways.
+func (b *builder) handBack(v []*ssa.Value, flags object.FrameFlags, leave uint16) {
 	direct, native, viaGo := b.Func.NewBlock(), b.Func.NewBlock(), b.Func.NewBlock()
 	b.block.If(ssa.NoBits, b.loadRaw(ssa.U16, b.Func.Frame, frameFlags), b.word(int64(flags)), direct, viaGo)
 	back := direct.Load(ssa.Pointer, ssa.At(b.Func.Frame, int32(frameBack)))
 	resume := direct.Load(ssa.I64, ssa.At(back, int32(frameResume)))
 	direct.If(ssa.Ne, resume, b.word(0), native, viaGo)
-	native.Return(back, resume, p, n)
-	viaGo.Leave(leave, p, n)
+	native.Return(back, resume, v[0], v[1])
+	viaGo.Leave(leave, v[2], v[3])
 	b.end()
 }
 
@@ -193,7 +194,13 @@ func (b *builder) returnValue(v val) {
 		flags := b.loadRaw(ssa.U16, b.Func.Frame, frameFlags)
 		b.guardFor(Planned, test{ssa.NoBits, flags, b.word(int64(object.HasObject))})
 	}
-	if p, n := b.box(v); !b.dead() {
-		b.handBack(p, n, ^object.FrameFlags(0), object.LeaveReturning)
+	switch p, n := b.box(v); {
+	case b.dead():
+	case b.entry.PC >= 0 && b.act.program.Code.Flags&bytecode.Suspendable != 0:
+		// A native consumer is given Nil, and sees to the frame.
+		b.write(ssa.At(b.Func.Context, int32(threadReturned)), aValue, val{p: p, n: n}, val{})
+		b.handBack(words(b.null(), b.word(0), p, n), ^object.InGenerator, object.LeaveReturning)
+	default:
+		b.handBack(words(p, n, p, n), ^object.FrameFlags(0), object.LeaveReturning)
 	}
 }

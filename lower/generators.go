@@ -81,7 +81,7 @@ func (b *builder) lowerYield() {
 		b.storeRaw(ssa.I32, b.Func.Frame, framePC, b.word(int64(in.PC)))
 		b.storeRaw(ssa.Pointer, g, generatorAt, pointer(b, &in.Site.Entry))
 	}
-	b.handBack(p, n, object.ReturnsToGo, object.LeaveYielding)
+	b.handBack(words(p, n, p, n), object.ReturnsToGo, object.LeaveYielding)
 }
 
 // absorb goes on past a yield where Generator.Absorb would. Sink and Skip change only between two
@@ -136,7 +136,20 @@ func (b *builder) runGenerator(g, depth, p, n *ssa.Value, await object.Await) {
 	b.storeRaw(ssa.I32, frame, frameDepth, depth)
 	b.storeRaw(ssa.I64, g, generatorState, b.word(int64(object.Running)))
 	address := b.loadRaw(ssa.I64, b.loadRaw(ssa.Pointer, g, generatorAt), entryAddress)
-	switch v := b.transfer(frame, address, p, n, await); await {
+	v := b.transfer(frame, address, p, n, await)
+	b.when(b.hasTag(v, nil), func() {
+		b.callQuietly(finishHelper, g)
+		b.received(b.constant(object.Nil), await)
+	})
+	b.received(v, await)
+}
+
+// received ends the instruction with what a generator has yielded, or Nil.
+func (b *builder) received(v val, await object.Await) {
+	if b.dead() {
+		return
+	}
+	switch await {
 	case object.AwaitYield:
 		b.rarely(b.hasTag(v, nil), func() { b.give(b.callGo(yieldedHelper, v.p, v.n)) })
 		b.give(v)
@@ -149,6 +162,7 @@ func (b *builder) runGenerator(g, depth, p, n *ssa.Value, await object.Await) {
 }
 
 var (
+	finishHelper     = ssa.NewHelper((*object.Generator).Finish)
 	yieldedHelper    = ssa.NewHelper(ops.Yielded)
 	enumeratedHelper = ssa.NewHelper(containers.Enumerated)
 )

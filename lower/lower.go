@@ -78,9 +78,10 @@ type builder struct {
 	root    *activation
 	nowhere *block // takes what ended paths emit
 
-	known   map[expression]fact
-	assumed map[*object.Assumption]bool
-	loops   map[loopKey]*join // what earlier attempts learnt
+	known    map[expression]fact
+	assumed  map[*object.Assumption]bool
+	fleeting map[*ssa.Value]bool // see bigs.go
+	loops    map[loopKey]*join   // what earlier attempts learnt
 
 	outgoing    int // the slots for arguments that are passed to Go in memory
 	inlined     int // instructions
@@ -98,6 +99,7 @@ func Build(t *object.Thread, program *ir.Program, entry *object.EntryPoint, o Op
 	b := &builder{
 		Options: o, t: t, entry: entry,
 		known: map[expression]fact{}, assumed: map[*object.Assumption]bool{}, loops: map[loopKey]*join{},
+		fleeting: map[*ssa.Value]bool{},
 	}
 	b.Func = ssa.NewFunc(program.Code.QualName)
 	b.Func.DescribePointer = describePointer

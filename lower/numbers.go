@@ -265,7 +265,7 @@ func (b *builder) wideArithmetic(op object.BinaryOp, first, second val) {
 	}
 	switch widest := max(x.width, y.width); {
 	case !ok || !also || b.dead():
-		b.general()
+		b.bigArithmetic(op)
 	case widest == signedWord && (bitwiseOps[op] != 0 || wrappingOps[op] == 0):
 		b.intArithmetic(op, x.val, y.val)
 	case op == object.And && y.width == signedWord && (x.width == pendingWidth || y.low.IsConst() && y.low.Int() >= 0):

@@ -2,6 +2,7 @@ package lower
 
 import (
 	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/internal/ops"
 	"github.com/krait/krait/ir"
 	"github.com/krait/krait/ir/ssa"
 )
@@ -77,4 +78,24 @@ func (b *builder) unlessRightGoesFirst(typ *object.Type, right val) {
 		return words(is)
 	})
 	b.rarely(b.nonZero(derives[0]), b.general)
+}
+
+// lowerLoadWith binds a context manager's methods without allocating them, if both are in Python.
+func (b *builder) lowerLoadWith() {
+	manager := b.get(b.in.A)
+	if shape := b.shapeOf(manager); shape != nil {
+		names := ops.WithNames[b.in.Mode]
+		enter, exit := object.SpecialRule(shape, names[0]), object.SpecialRule(shape, names[1])
+		if enter.Kind == object.Bound && exit.Kind == object.Bound {
+			b.when(b.hasShape(manager, shape), func() {
+				self := b.withShape(manager, shape)
+				bind := func(r *object.Rule) val {
+					b.assume(&r.Assumption)
+					return b.newOf(methodLayout, object.MethodType, b.constant(r.Value), self)
+				}
+				b.spread(bind(exit), bind(enter))
+			})
+		}
+	}
+	b.general()
 }

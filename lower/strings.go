@@ -1,7 +1,6 @@
 package lower
 
 import (
-	"math"
 	"strings"
 	"sync"
 
@@ -12,16 +11,8 @@ import (
 )
 
 var (
-	concatHelper    = ssa.NewHelper(func(t *object.Thread, s, tail *object.Str) *object.Str { return t.Strs.Concat(s, tail) })
-	charAtHelper    = ssa.NewHelper(func(s *object.Str, i int) *object.Str { return object.Char(s.At(i)) })
-	substringHelper = ssa.NewHelper(func(t *object.Thread, s *object.Str, lo, hi int) *object.Str {
-		start, _, count := object.Bounds{Start: lo, Stop: hi, Step: 1}.Fit(s.Len())
-		return t.Strs.Sub(s, start, start+count)
-	})
-	sublistHelper = ssa.NewHelper(func(l *object.List, lo, hi int) *object.List {
-		start, _, count := object.Bounds{Start: lo, Stop: hi, Step: 1}.Fit(l.Len())
-		return l.Sub(start, start+count)
-	})
+	concatHelper       = ssa.NewHelper(func(t *object.Thread, s, tail *object.Str) *object.Str { return t.Strs.Concat(s, tail) })
+	charAtHelper       = ssa.NewHelper(func(s *object.Str, i int) *object.Str { return object.Char(s.At(i)) })
 	containsTextHelper = textTestHelper(strings.Contains)
 	hasPrefixHelper    = textTestHelper(strings.HasPrefix)
 	hasSuffixHelper    = textTestHelper(strings.HasSuffix)
@@ -69,25 +60,6 @@ func (b *builder) concatStrs() {
 func (b *builder) giveCharAt(s val, i *ssa.Value) {
 	b.when(test{ssa.Eq, b.load(s, strSize).n, b.load(s, strLen).n}, func() { b.give(b.item(s, ir.ASCII, i)) })
 	b.giveStr(charAtHelper, s.p, i)
-}
-
-func (b *builder) lowerGetSlice() {
-	in := b.in
-	b.dispatch(b.get(in.A), in.Seen[0], ir.Str|ir.List, func(s val, kind ir.Kinds) {
-		bounds := words(b.word(0), b.word(math.MaxInt))
-		for i, o := range [...]ir.Operand{in.B, in.C} {
-			if v := b.get(o); v.tag() != noneTag && !b.dead() {
-				b.rarely(b.hasTag(v, intTag).not(), b.general)
-				bounds[i] = b.withTag(v, intTag).n
-			}
-		}
-		if kind&ir.Str != 0 {
-			b.giveStr(substringHelper, s.p, bounds[0], bounds[1])
-		} else if !b.dead() {
-			sub, _ := b.callQuietly(sublistHelper, s.p, bounds[0], bounds[1])
-			b.give(b.heap(sub, object.ListType))
-		}
-	})
 }
 
 // strContains ends a Contains whose container is a str.

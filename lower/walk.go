@@ -325,6 +325,12 @@ func (b *builder) speculate() {
 		b.lowerSetItem()
 	case ir.GetSlice:
 		b.lowerGetSlice()
+	case ir.SetSlice:
+		b.lowerSetSlice()
+	case ir.BuildSlice:
+		b.lowerBuildSlice()
+	case ir.LoadWith:
+		b.lowerLoadWith()
 	case ir.Field:
 		b.lowerField()
 	case ir.GetLen:

@@ -13,6 +13,7 @@ import (
 	"log"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 	"time"
 
@@ -31,6 +32,7 @@ func main() {
 	dir := flag.String("o", "bin/mismatches", "the `folder` for mismatches")
 	serve := flag.String("serve", "", "only run standard input, in this `tier`")
 	flag.Parse()
+	debug.SetGCPercent(800) // the heap is small
 	if *serve != "" {
 		if err := fuzz.Serve(*serve); err != nil {
 			log.Fatal(err)

@@ -170,3 +170,10 @@ func (f *Field) setSpec(text string) {
 	spec, err := numfmt.ParseSpec(text, 0, "")
 	f.SpecText, f.Spec, f.HasSpec = text, spec, err == nil
 }
+
+// InOrder has the fields take their arguments by position, one each.
+func (p *Plan) InOrder() {
+	for i := range p.Fields {
+		p.Fields[i].Arg, p.Shortcuts[i].Arg = i, int32(i)
+	}
+}

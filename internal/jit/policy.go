@@ -20,6 +20,10 @@ const (
 	hotExits  = 200
 	// A pass runs only a small part of a large function, but all of it is compiled.
 	largeProgram = 150
+	// In a program with a flat profile, most of what is warm never repays its compilation. So the
+	// threshold grows with each so many units.
+	flatProfile   = 16
+	maxReluctance = 12
 
 	// After so many discarded compilations a program is compiled more cautiously, or no more.
 	thoroughAfter = 8
@@ -47,7 +51,7 @@ func (j *JIT) cool(p *ir.Program, entry *object.EntryPoint) {
 	case j.options.Mode == Always:
 		entry.Heat = -1
 	default:
-		entry.Heat = -int32(j.threshold(hotPasses * max(1, len(p.Instrs)/largeProgram)))
+		entry.Heat = -int32(j.threshold(hotPasses * max(1, len(p.Instrs)/largeProgram) * min(1+j.stats.Compiled/flatProfile, maxReluctance)))
 	}
 }
 

@@ -12,18 +12,10 @@ import (
 // Call calls an object with positional arguments. It allocates nothing for them.
 func (t *Thread) Call(callee Value, args ...Value) (Value, error) {
 	// A sort key or another callback comes here once for each item.
-	if fn := callee.Function(); fn != nil && fn.Code.Arity == len(args) && t.nesting < maxNesting {
-		back := t.Top()
-		if f := t.Room(back, fn); f != nil {
-			f.Start(back, fn)
+	if fn := callee.Function(); fn != nil && t.nesting < maxNesting {
+		if f := t.pushPlainly(fn, Nil, args); f != nil {
 			f.Flags = ReturnsToGo
 			t.SetTop(f)
-			for i := range args {
-				*f.Register(i) = args[i]
-			}
-			for i := len(args); i < len(fn.Code.LocalsPlusNames); i++ {
-				*f.Register(i) = Nil
-			}
 			t.nesting++
 			result, err := t.Engine.Runner.Run(t, f, Nil, nil)
 			t.nesting--
@@ -143,6 +135,10 @@ func (t *Thread) RunBody(fn *Function, locals Value) (Value, error) {
 
 // PushCall starts a frame for a call of fn, with its parameters bound.
 func (t *Thread) PushCall(fn *Function, self Value, args []Value, kw *Tuple) (*Frame, error) {
+	if f := t.pushPlainly(fn, self, args); kw == nil && f != nil {
+		t.SetTop(f)
+		return f, nil
+	}
 	f, err := t.Push(fn)
 	if err != nil {
 		return nil, err
@@ -151,20 +147,33 @@ func (t *Thread) PushCall(fn *Function, self Value, args []Value, kw *Tuple) (*F
 	if !self.IsNil() {
 		first = 1
 	}
-	if kw != nil || first+len(args) != fn.Code.Arity {
-		if err := t.bind(f, self, first, args, kw); err != nil {
-			t.Pop(f)
-			return nil, err
-		}
-		return f, nil
-	}
-	if first == 1 {
-		*f.Register(0) = self
-	}
-	for i := range args {
-		*f.Register(first + i) = args[i]
+	if err := t.bind(f, self, first, args, kw); err != nil {
+		t.Pop(f)
+		return nil, err
 	}
 	return f, nil
+}
+
+// pushPlainly fills a frame above the innermost one, if there is room and an argument for each parameter.
+func (t *Thread) pushPlainly(fn *Function, self Value, args []Value) *Frame {
+	back, r := t.Top(), 0
+	if !self.IsNil() {
+		r = 1
+	}
+	f := t.Room(back, fn)
+	if f == nil || r+len(args) != fn.Code.Arity {
+		return nil
+	}
+	f.Start(back, fn)
+	*f.Register(0) = self // there is always a register
+	for _, v := range args {
+		*f.Register(r) = v
+		r++
+	}
+	for ; r < len(fn.Code.LocalsPlusNames); r++ {
+		*f.Register(r) = Nil
+	}
+	return f
 }
 
 // bind fills the parameters of a new frame. first is one if there is a self.

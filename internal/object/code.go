@@ -33,11 +33,12 @@ type Code struct {
 	// Unswapped holds until a function with this code is given other code or other defaults.
 	Unswapped Assumption
 
-	name, qualName *Str
-	spareFrames    *Frame      // of finished generators
-	inherited      [2]*Binding // see Inherited
-	consts         *Tuple
-	names, locals  []*Str
+	name, qualName       *Str
+	spareFrames          *Frame      // of finished generators
+	inherited            [2]*Binding // see Inherited
+	consts               *Tuple
+	names, locals        []*Str
+	lastOffset, lastLine int // of Frame.Line; the offset counts from one
 }
 
 // EntryPoint is a place where native code may start running a frame.

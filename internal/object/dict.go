@@ -425,9 +425,11 @@ func (d *Dict) Clear() {
 }
 
 // Copy returns an exact dict with the same items.
-func (d *Dict) Copy() *Dict {
-	room := d.Len()
-	if room > maxUnindexed {
+func (d *Dict) Copy() *Dict { return d.CopyWithRoom(0) }
+
+// CopyWithRoom is Copy for a dict that is likely to grow to so many items.
+func (d *Dict) CopyWithRoom(room int) *Dict {
+	if room = max(room, d.Len()); room == d.Len() && room > maxUnindexed {
 		room = 0 // the index is copied too
 	}
 	c := NewDictSized(room)
@@ -442,6 +444,8 @@ func (d *Dict) fillFrom(other *Dict) {
 	fits := cap(d.entries) >= other.used && (d.index == nil || int(d.free) == cap(d.entries))
 	d.entries, d.used = d.entries[:0], other.used
 	switch {
+	case fits && d.index == nil && len(other.entries) == other.used:
+		d.entries = append(d.entries, other.entries...)
 	case fits:
 		for i := range other.entries {
 			if e := &other.entries[i]; e.Key.p != nil {

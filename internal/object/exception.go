@@ -15,6 +15,7 @@ type Exception struct {
 	// Chained is set once raising has given the exception its context. One made by Go code gets
 	// that when it first reaches a frame.
 	Chained bool
+	privacy privacy
 
 	fields []exceptionField
 }
@@ -78,7 +79,9 @@ func NewException(typ *Type, args ...Value) *Exception {
 }
 
 // Exception returns an instance of an exception class with a message, without running its __init__.
-func (typ *Type) Exception(message string) *Exception { return NewException(typ, String(message)) }
+func (typ *Type) Exception(message string) *Exception {
+	return NewException(typ, String(message)).unseen()
+}
 
 // Errorf is Exception with a formatted message.
 func (typ *Type) Errorf(format string, args ...any) error {
@@ -117,12 +120,12 @@ func Caught(err error, typ *Type) *Exception {
 func Matches(err error, typ *Type) bool { return Caught(err, typ) != nil }
 
 // NewKeyError returns the error for a missing key.
-func NewKeyError(key Value) error { return NewException(KeyError, key) }
+func NewKeyError(key Value) error { return NewException(KeyError, key).unseen() }
 
 // NewStopIteration returns the exception that ends an iteration with a value.
 func NewStopIteration(value Value) *Exception {
 	if value.Absent() {
-		return NewException(StopIteration)
+		return NewException(StopIteration).unseen()
 	}
 	return NewException(StopIteration, value).SetField("value", value)
 }

@@ -123,7 +123,12 @@ func (f *Frame) Offset() int {
 }
 
 // Line returns f_lineno, or -1.
-func (f *Frame) Line() int { return f.Code.LineAt(f.Offset()) }
+func (f *Frame) Line() int {
+	if c, offset := f.Code, f.Offset(); c.lastOffset != offset+1 { // a call that logs asks each time
+		c.lastOffset, c.lastLine = offset+1, c.LineAt(offset)
+	}
+	return f.Code.lastLine
+}
 
 // EachValue visits what an up-to-date frame keeps alive.
 func (f *Frame) EachValue(visit func(Value)) {
@@ -180,6 +185,7 @@ type FrameObject struct {
 	frame  *Frame
 	thread *Thread      // that last ran it
 	back   *FrameObject // once the frame has finished
+	loose  bool         // only the traceback of a private exception has it
 
 	Trace                      Value
 	NoTraceLines, TraceOpcodes bool
@@ -233,7 +239,7 @@ func (t *Thread) ObjectOf(f *Frame) *FrameObject {
 		f.Extra.Object = new(FrameObject)
 	}
 	o := f.Extra.Object
-	o.shape, o.frame, o.thread = FrameType.instances, f, t
+	o.shape, o.frame, o.thread, o.loose = FrameType.instances, f, t, false
 	f.Flags |= HasObject
 	return o
 }

@@ -84,6 +84,14 @@ func (f *Frame) recycle() {
 	}
 }
 
+// Finish ends a generator whose frame has returned in native code, unless that has been done.
+func (g *Generator) Finish() {
+	if f := g.Frame; g.State == Running {
+		g.State, g.Frame = Finished, nil
+		f.recycle()
+	}
+}
+
 // Noun names the kind of generator in messages.
 func (g *Generator) Noun() string {
 	if g.Class() == AsyncGeneratorType {

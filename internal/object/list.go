@@ -262,6 +262,8 @@ func (l *List) Splice(lo, hi int, src *List) {
 		} else {
 			l.setValues(cut(l.values(), lo, hi))
 		}
+	case src.tag != nil && src.tag == l.tag && src.length == hi-lo:
+		copy(l.words()[lo:], src.words())
 	case src.tag != nil && src.tag == l.tag:
 		l.setWords(l.tag, replace(l.words(), lo, hi, src.words()))
 	case src.tag != nil && hi-lo == l.length:

@@ -289,6 +289,20 @@ func (s *Set) Update(t *Thread, iterable Value) error {
 	return nil
 }
 
+// Fill is Update for a new set that nothing else can see yet.
+func (s *Set) Fill(t *Thread, iterable Value) error {
+	if iterable.Type() != GeneratorType {
+		return s.Update(t, iterable)
+	}
+	defer t.Unpin(t.Pin(s.Value()))
+	plain := true // no key has an __eq__ that could tell when it is called
+	add := func(key Value) error {
+		plain = plain && !key.OnHeap()
+		return s.Add(t, key)
+	}
+	return t.EachBatch(iterable, func() bool { return plain }, add, func(run *List) error { return t.Each(run.Value(), add) })
+}
+
 func (s *Set) merge(t *Thread, other *Set) error {
 	if other == s || other.used == 0 {
 		return nil

@@ -56,8 +56,8 @@ func (t *Thread) SliceIndex(v Value, fallback int) (int, error) {
 func (b Bounds) Fit(length int) (start, stop, count int) {
 	if b.Step < 0 {
 		start, stop = clip(b.Start, length, -1, length-1), clip(b.Stop, length, -1, length-1)
-		if stop < start {
-			count = (start-stop-1)/-b.Step + 1
+		if count = max(start-stop, 0); b.Step < -1 && count > 0 {
+			count = (count-1)/-b.Step + 1
 		}
 		return start, stop, count
 	}

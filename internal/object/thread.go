@@ -53,6 +53,8 @@ type Thread struct {
 
 	// Bigs are scratch numbers for int arithmetic, good until the next operation on ints.
 	Bigs [4]big.Int
+	// SpareBigs are ints that nothing refers to any more, or nil.
+	SpareBigs [2]*BigInt
 }
 
 // AsyncSettings is what an event loop sets for the thread that runs it.
@@ -103,7 +105,11 @@ func (t *Thread) Handled() *Exception {
 	if len(t.Handling) == 0 {
 		return nil
 	}
-	return t.Handling[len(t.Handling)-1]
+	e := t.Handling[len(t.Handling)-1]
+	if e != nil {
+		e.Publish()
+	}
+	return e
 }
 
 // EachHeld visits what the thread keeps alive outside its frames. Some of that may be Nil.

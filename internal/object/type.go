@@ -17,7 +17,9 @@ type Type struct {
 	Module   string // of a built-in type; a heap type has it in its dict
 	Doc      string // of a built-in type
 	Flags    TypeFlags
-	Direct   Direct // of a call of the built-in type itself
+	// Direct and Construct, which takes one argument, are shortcuts for calls of a built-in type itself.
+	Direct    Direct
+	Construct UnaryFunc
 
 	Base  *Type // the base that gives the layout
 	Bases []*Type

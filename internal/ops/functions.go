@@ -68,31 +68,31 @@ func CheckInit(result object.Value) error {
 	return object.TypeError.Errorf("__init__() should return None, not '%s'", result.TypeName())
 }
 
-var withNames = [2][2]*object.Str{
+// WithNames has the methods that enter and exit a "with", and an "async with".
+var WithNames = [2][2]*object.Str{
 	{object.Name("__enter__"), object.Name("__exit__")},
 	{object.Name("__aenter__"), object.Name("__aexit__")},
 }
 
-// EnterWith enters a context manager, and returns its bound exit method and the value for "as".
-func EnterWith(t *object.Thread, manager object.Value, async bool) (exit, entered object.Value, err error) {
-	names, protocol := withNames[0], "context manager protocol"
+// LoadWith returns the bound methods of a context manager.
+func LoadWith(t *object.Thread, manager object.Value, async bool) (exit, enter object.Value, err error) {
+	names, protocol := WithNames[0], "context manager protocol"
 	if async {
-		names, protocol = withNames[1], "asynchronous context manager protocol"
+		names, protocol = WithNames[1], "asynchronous context manager protocol"
 	}
 	var methods [2]object.Value
 	for i, name := range names {
 		if methods[i], err = t.LookupSpecial(manager, name); err != nil {
-			return exit, entered, err
+			return exit, enter, err
 		}
 		if methods[i].IsNil() {
 			if i == 1 {
 				protocol += " (missed " + name.String() + " method)"
 			}
-			return exit, entered, object.TypeError.Errorf("'%s' object does not support the %s", manager.TypeName(), protocol)
+			return exit, enter, object.TypeError.Errorf("'%s' object does not support the %s", manager.TypeName(), protocol)
 		}
 	}
-	entered, err = t.Call(methods[0])
-	return methods[1], entered, err
+	return methods[1], methods[0], nil
 }
 
 // ExitWith calls a context manager's exit method for an exception.

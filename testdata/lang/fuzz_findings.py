@@ -10,3 +10,16 @@ def product_modulo():
 
 
 print(product_modulo())
+
+
+# A comprehension in a "try" hides a variable that is a cell both inside it and outside.
+def hidden_cell():
+    for j in 5, 6:
+        try:
+            made = [lambda: j for j in range(2)]
+        except ValueError:
+            pass
+    return made[0](), j
+
+
+print(hidden_cell())

@@ -68,26 +68,10 @@ func defineDeque(def *object.Definition) {
 		return object.As[deque](self).bound(), nil
 	})
 	def.Methods(
-		object.Fn2("append($self, item, /)", func(_ *object.Thread, d *deque, v object.Value) (object.Value, error) {
-			return containers.Done(d.append(v))
-		}).WithDoc("Add an element to the right side of the deque."),
-		object.Fn2("appendleft($self, item, /)", func(_ *object.Thread, d *deque, v object.Value) (object.Value, error) {
-			return containers.Done(d.appendLeft(v))
-		}).WithDoc("Add an element to the left side of the deque."),
-		object.Fn1("pop($self, /)", func(_ *object.Thread, d *deque) (object.Value, error) {
-			if d.items.Len() == 0 {
-				return object.Nil, object.IndexError.Exception("pop from an empty deque")
-			}
-			d.changes++
-			return d.items.PopBack(), nil
-		}).WithDoc("Remove and return the rightmost element."),
-		object.Fn1("popleft($self, /)", func(_ *object.Thread, d *deque) (object.Value, error) {
-			if d.items.Len() == 0 {
-				return object.Nil, object.IndexError.Exception("pop from an empty deque")
-			}
-			d.changes++
-			return d.items.PopFront(), nil
-		}).WithDoc("Remove and return the leftmost element."),
+		adder("append", (*deque).append).WithDoc("Add an element to the right side of the deque."),
+		adder("appendleft", (*deque).appendLeft).WithDoc("Add an element to the left side of the deque."),
+		remover("pop", (*ring.Ring[object.Value]).PopBack).WithDoc("Remove and return the rightmost element."),
+		remover("popleft", (*ring.Ring[object.Value]).PopFront).WithDoc("Remove and return the leftmost element."),
 		object.Fn2("extend($self, iterable, /)", func(t *object.Thread, d *deque, iterable object.Value) (object.Value, error) {
 			return containers.Done(d.extend(t, iterable, d.append))
 		}).WithDoc("Extend the right side of the deque with elements from the iterable."),
@@ -156,6 +140,33 @@ func (d *deque) clear() {
 	if d.items.Len() > 0 {
 		d.items, d.changes = ring.Ring[object.Value]{}, d.changes+1
 	}
+}
+
+func adder(name string, add func(*deque, object.Value) error) *object.Spec {
+	return object.Fn2(name+"($self, item, /)", func(_ *object.Thread, d *deque, v object.Value) (object.Value, error) {
+		return containers.Done(add(d, v))
+	}).WithDirect(func(_ *object.Thread, d *deque, v object.Value) object.Value {
+		if add(d, v) != nil {
+			return object.Nil
+		}
+		return object.None
+	})
+}
+
+func remover(name string, remove func(*ring.Ring[object.Value]) object.Value) *object.Spec {
+	take := func(_ *object.Thread, d *deque) object.Value {
+		if d.items.Len() == 0 {
+			return object.Nil
+		}
+		d.changes++
+		return remove(&d.items)
+	}
+	return object.Fn1(name+"($self, /)", func(t *object.Thread, d *deque) (object.Value, error) {
+		if v := take(t, d); !v.IsNil() {
+			return v, nil
+		}
+		return object.Nil, object.IndexError.Exception("pop from an empty deque")
+	}).WithDirect(take)
 }
 
 func (d *deque) overfull() bool { return uint(d.items.Len()) > uint(d.maxLen) }

@@ -41,8 +41,15 @@ func init() {
 	twisterType.Init = object.Fn2("Random($self, n=None, /)", seed).Call
 	twisterType.Define(func(d *object.Definition) {
 		d.Methods(
-			object.Raw("random($self, /)", random).WithDoc("Return a float from 0 up to but not including 1."),
-			object.Fn2("getrandbits($self, k, /)", getRandBits).WithDoc("Return an int of k random bits."),
+			object.Raw("random($self, /)", random).WithDoc("Return a float from 0 up to but not including 1.").
+				WithDirect(func(_ *object.Thread, g *twister) float64 { return g.fraction() }),
+			object.Fn2("getrandbits($self, k, /)", getRandBits).WithDoc("Return an int of k random bits.").
+				WithDirect(func(_ *object.Thread, g *twister, k int) (int, bool) {
+					if k < 1 || k > 63 {
+						return 0, false
+					}
+					return int(g.bits(k)), true
+				}),
 			object.Fn2("seed($self, n=None, /)", seed).WithDoc("Start a sequence: the one for n, or an unpredictable one."),
 			object.Fn1("getstate($self, /)", getState).WithDoc("Return the state as a tuple."),
 			object.Fn2("setstate($self, state, /)", setState).WithDoc("Restore a state that getstate gave."),
@@ -129,9 +136,12 @@ func random(_ *object.Thread, self object.Value, args []object.Value, _ *object.
 	if len(args) > 0 {
 		return object.Nil, object.TypeError.Errorf("Random.random() takes no arguments (%d given)", len(args))
 	}
-	g := object.As[twister](self)
+	return object.Float(object.As[twister](self).fraction()), nil
+}
+
+func (g *twister) fraction() float64 {
 	high := int64(g.next() >> 5)
-	return object.Float(float64(high<<26|int64(g.next()>>6)) / (1 << 53)), nil
+	return float64(high<<26|int64(g.next()>>6)) / (1 << 53)
 }
 
 // bits returns from 1 to 64 random bits.

@@ -37,10 +37,11 @@ func Builtins() []*object.Spec {
 		}).WithDoc("Delete the named attribute from the given object."),
 		object.Fn1("callable(obj, /)", func(_ *object.Thread, v object.Value) (object.Value, error) {
 			return object.Bool(object.Callable(v)), nil
-		}).WithDoc("Return whether the object is callable (i.e., some kind of function)."),
+		}).WithDoc("Return whether the object is callable (i.e., some kind of function).").
+			WithDirect(func(_ *object.Thread, v object.Value) bool { return object.Callable(v) }),
 		object.Fn1("id(obj, /)", func(_ *object.Thread, v object.Value) (object.Value, error) {
 			return Identity(v), nil
-		}).WithDoc("Return the identity of an object."),
+		}).WithDoc("Return the identity of an object.").WithDirect(func(_ *object.Thread, v object.Value) object.Value { return Identity(v) }),
 		object.Fn1("hash(obj, /)", func(t *object.Thread, v object.Value) (object.Value, error) {
 			return integer(t.Hash(v))
 		}).WithDoc("Return the hash value for the given object."),

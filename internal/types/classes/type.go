@@ -38,6 +38,9 @@ func typeCall(t *object.Thread, self object.Value, args []object.Value, kw *obje
 			return object.Nil, object.TypeError.Exception("type() takes 1 or 3 arguments")
 		}
 	}
+	if typ.Construct != nil && len(args) == 1 && kw == nil {
+		return typ.Construct(t, args[0])
+	}
 	if typ.New == nil {
 		return object.Nil, object.TypeError.Errorf("cannot create '%s' instances", typ.FullName())
 	}

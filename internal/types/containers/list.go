@@ -38,6 +38,9 @@ func init() {
 		}
 		return object.Result(self.List(), err)
 	}
+	typ.Construct = func(t *object.Thread, iterable object.Value) (object.Value, error) {
+		return object.Result(listFrom(t, iterable))
+	}
 	typ.Direct = object.Direct{
 		func(*object.Thread) *object.List { return object.NewList() },
 		func(_ *object.Thread, l *object.List) *object.List { return l.Sub(0, l.Len()) },
@@ -278,12 +281,17 @@ func listSlice(t *object.Thread, l *object.List, slice *object.Slice) (*object.L
 	if err != nil {
 		return nil, err
 	}
+	return Sublist(l, b), nil
+}
+
+// Sublist returns a new list of the items that bounds select.
+func Sublist(l *object.List, b object.Bounds) *object.List {
 	start, _, n := b.Fit(l.Len())
 	switch {
 	case n == 0:
-		return object.NewList(), nil
+		return object.NewList()
 	case b.Step == 1:
-		return l.Sub(start, start+n), nil
+		return l.Sub(start, start+n)
 	}
 	sub := object.MakeList(l.Tag(), n)
 	if l.Tag() != nil {
@@ -291,7 +299,7 @@ func listSlice(t *object.Thread, l *object.List, slice *object.Slice) (*object.L
 	} else {
 		gather(sub.Values(), l.Values(), start, b.Step)
 	}
-	return sub, nil
+	return sub
 }
 
 func gather[T any](dst, src []T, start, step int) {
@@ -330,8 +338,6 @@ func setListSlice(t *object.Thread, l *object.List, slice *object.Slice, v objec
 	case v.IsNil():
 	case v.Exact() == object.KindList && v != l.Value():
 		items = v.List()
-	case !object.Iterable(v) && b.Step == 1:
-		return object.TypeError.Exception("can only assign an iterable")
 	case !object.Iterable(v):
 		return object.TypeError.Exception("must assign iterable to extended slice")
 	case v == l.Value():

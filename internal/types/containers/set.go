@@ -27,6 +27,11 @@ func init() {
 		}
 		return Done(s.Update(t, iterable))
 	}).Call
+	typ.Direct = object.Direct{func(*object.Thread) *object.Set { return object.NewSet() }}
+	typ.Construct = func(t *object.Thread, iterable object.Value) (object.Value, error) {
+		s := object.NewSet()
+		return object.Result(s, s.Fill(t, iterable))
+	}
 	typ.InPlace[object.Or], typ.InPlace[object.And] = inPlaceSetOperator(addAll), inPlaceSetOperator(keepOnly)
 	typ.InPlace[object.Sub], typ.InPlace[object.Xor] = inPlaceSetOperator(removeAll), inPlaceSetOperator(toggleAll)
 	typ.Define(defineMutableSet)
@@ -38,7 +43,7 @@ func init() {
 			return iterable, nil
 		}
 		s := object.New[object.Set](class)
-		return object.Result(s, s.Update(t, iterable))
+		return object.Result(s, s.Fill(t, iterable))
 	}))
 	typ.Hash = func(_ *object.Thread, self object.Value) (int64, error) {
 		s := object.As[object.Set](self)

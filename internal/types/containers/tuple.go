@@ -13,6 +13,7 @@ func init() {
 	typ := object.TupleType
 	typ.Doc = "tuple(iterable=(), /)\n--\n\nBuilt-in immutable sequence.\n\nWith no argument it is empty; otherwise it has the items of the iterable."
 	typ.New = Positional(typ, object.Fn2("tuple($type, iterable=(), /)", newTuple))
+	typ.Construct = func(t *object.Thread, iterable object.Value) (object.Value, error) { return newTuple(t, typ, iterable) }
 	typ.Direct = object.Direct{func(_ *object.Thread, l *object.List) *object.Tuple { return tupleOfList(l) }}
 	typ.Repr = func(t *object.Thread, self object.Value) (object.Value, error) {
 		if len(itemsOf(self)) == 1 {
@@ -67,7 +68,7 @@ func newTuple(t *object.Thread, class *object.Type, iterable object.Value) (obje
 	}
 	l := iterable.List()
 	if iterable.Exact() != object.KindList {
-		l = object.NewList()
+		l = object.RoomyList(nil, 4)
 		if err := t.Extend(l, iterable); err != nil {
 			return object.Nil, err
 		}

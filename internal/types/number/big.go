@@ -3,6 +3,7 @@ package number
 import (
 	"math/big"
 	"math/bits"
+	"slices"
 
 	"github.com/krait/krait/internal/arith"
 	"github.com/krait/krait/internal/object"
@@ -71,10 +72,41 @@ func newBig(words int) *object.BigInt {
 		b := new(bigWith[[27]big.Word])
 		z, room = &b.BigInt, b.words[:0]
 	default:
-		z, room = new(object.BigInt), make([]big.Word, 0, words)
+		z, room = new(object.BigInt), slices.Grow([]big.Word(nil), words)
 	}
 	z.V.SetBits(room)
 	return z
+}
+
+// resultBig is newBig that takes the memory of a recycled int if that is about the right size.
+func resultBig(t *object.Thread, words int) *object.BigInt {
+	for i, z := range t.SpareBigs {
+		if z == nil {
+			continue
+		}
+		if room := z.V.Bits(); words <= cap(room) && cap(room) <= words+words/4+4 {
+			z.V.SetBits(room[:0])
+			t.SpareBigs[i] = nil
+			return z
+		}
+	}
+	return newBig(words)
+}
+
+// AlwaysAllocates reports whether an operator on two ints never returns a big int that exists already.
+func AlwaysAllocates(op object.BinaryOp) bool {
+	return op == object.Add || op == object.Sub || op == object.Mul || op == object.FloorDiv
+}
+
+// Recycle takes an exact int that nothing refers to any more.
+func Recycle(t *object.Thread, v object.Value) {
+	const mostWords = 1 << 16 // which a thread may hold on to
+	if z := v.BigInt(); z != nil && cap(z.V.Bits()) <= mostWords {
+		if t.SpareBigs[0] != nil {
+			t.SpareBigs[1] = t.SpareBigs[0]
+		}
+		t.SpareBigs[0] = z
+	}
 }
 
 // view returns the value of any int, using scratch if it has no big.Int of its own.

@@ -48,7 +48,8 @@ in a base from 2 to 36. Base 0 takes the base from a prefix, as in source code.
 
 func defineInt(d *object.Definition) {
 	d.Methods(
-		object.Fn1("bit_length($self, /)", bitLength).WithDoc("Return the number of bits in the absolute value.\n\n>>> (256).bit_length()\n9"),
+		object.Fn1("bit_length($self, /)", bitLength).WithDoc("Return the number of bits in the absolute value.\n\n>>> (256).bit_length()\n9").
+			WithDirect(func(_ *object.Thread, i int) int { return bits.Len64(arith.Abs(int64(i))) }),
 		object.Fn1("bit_count($self, /)", bitCount).WithDoc("Return the number of one bits in the absolute value.\n\n>>> (0b1011).bit_count()\n3"),
 		object.Fn4("to_bytes($self, /, length=1, byteorder='big', *, signed=False)", toBytes).WithDoc("Return the integer as so many bytes."),
 		object.Fn4("from_bytes($type, /, bytes, byteorder='big', *, signed=False)", fromBytes).WithDoc("Return the integer that the bytes represent."),

@@ -34,7 +34,7 @@ func intAdd(t *object.Thread, a, b object.Value) (object.Value, error) {
 		return object.NotImplemented, nil
 	}
 	x, y := views(t, a, b)
-	z := newBig(max(size(x), size(y)) + 1)
+	z := resultBig(t, max(size(x), size(y))+1)
 	z.V.Add(x, y)
 	return z.Finish(), nil
 }
@@ -49,7 +49,7 @@ func intSub(t *object.Thread, a, b object.Value) (object.Value, error) {
 		return object.NotImplemented, nil
 	}
 	x, y := views(t, a, b)
-	z := newBig(max(size(x), size(y)) + 1)
+	z := resultBig(t, max(size(x), size(y))+1)
 	z.V.Sub(x, y)
 	return z.Finish(), nil
 }
@@ -68,7 +68,7 @@ func intMul(t *object.Thread, a, b object.Value) (object.Value, error) {
 	if err := CheckBits(t, size(x)+size(y), 64); err != nil {
 		return object.Nil, err
 	}
-	z := newBig(size(x) + size(y))
+	z := resultBig(t, size(x)+size(y))
 	z.V.Mul(x, y)
 	return z.Finish(), nil
 }
@@ -98,7 +98,7 @@ func intFloorDiv(t *object.Thread, a, b object.Value) (object.Value, error) {
 			return object.Uint(q), nil
 		}
 	}
-	q := newBig(size(x) - size(y) + 2)
+	q := resultBig(t, size(x)-size(y)+2)
 	floorDivMod(&q.V, &t.Bigs[2], x, y)
 	return q.Finish(), nil
 }
@@ -302,7 +302,7 @@ func bitwise(t *object.Thread, a, b object.Value, op func(z, x, y *big.Int) *big
 		return object.NotImplemented
 	}
 	x, y := views(t, a, b)
-	z := newBig(max(size(x), size(y)) + 1)
+	z := resultBig(t, max(size(x), size(y))+1)
 	op(&z.V, x, y)
 	return z.Finish()
 }
