@@ -24,8 +24,8 @@ const (
 const (
 	// DefaultRuns is the fewest timed runs that give a median a 95% confidence interval.
 	DefaultRuns = 6
-	// LeastRuns is the fewest with which a U test can tell two results apart at the 5% level.
-	LeastRuns = 4
+	// LeastRuns is the fewest whose median leaves out one that was disturbed.
+	LeastRuns = 3
 )
 
 // Options is what all the commands take.
@@ -88,6 +88,8 @@ type job struct {
 	expected *expectation
 	// sample, unless it is nil, replaces the time of the whole process with a figure of the job's own.
 	sample func(*outcome) error
+	// warm says that an earlier job's warm-up serves this one too.
+	warm bool
 }
 
 type expectation struct {
@@ -97,8 +99,11 @@ type expectation struct {
 
 // measure runs each group of jobs turn by turn, and adds them to the report.
 func (s *session) measure(ctx context.Context, groups ...[]job) error {
-	for _, group := range groups {
-		s.total += len(group) * len(s.report.Engines) * (1 + s.Runs)
+	for _, j := range slices.Concat(groups...) {
+		s.total += len(s.report.Engines) * s.Runs
+		if !j.warm {
+			s.total += len(s.report.Engines)
+		}
 	}
 	for _, group := range groups {
 		for _, j := range group {
@@ -109,6 +114,9 @@ func (s *session) measure(ctx context.Context, groups ...[]job) error {
 		}
 		for round := range 1 + s.Runs {
 			for _, j := range group {
+				if round == 0 && j.warm {
+					continue
+				}
 				for i, e := range s.report.Engines {
 					if s.turn(ctx, j, e, j.Results[i], round > 0); ctx.Err() != nil {
 						return ctx.Err()

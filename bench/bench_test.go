@@ -107,17 +107,17 @@ func TestMeansCompareKraitWithEachEngine(t *testing.T) {
 		Baseline: "cpython", Engines: []Engine{{Name: "cpython"}, {Name: "pypy"}, {Name: Interpreter}, {Name: JIT}},
 		Means: []Mean{{"num", []float64{1, 4, 1.5, 12}}, {"all", []float64{1, 0, 1, 3}}},
 	}
-	want := []row{{Cells: []string{"num", "12.0x", "3.00x", "8.00x", "1.50x"}}, {Cells: []string{"all", "3.00x", "", "3.00x", "1.00x"}}}
+	want := []row{{Cells: []string{"num", "12.0x", "3.00x", "1.50x"}}, {Cells: []string{"all", "3.00x", "", "1.00x"}}}
 	if got := r.meanTable().Rows; !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
 
 func TestFewRunsHaveTheirRangeForSpread(t *testing.T) {
-	result := &Result{Status: OK, Samples: []float64{2, 1, 5, 4}}
-	(&Report{Engines: []Engine{{}}, Benchmarks: []*Benchmark{{Results: []*Result{result}}}}).summarise()
-	if result.Low != 1 || result.Median != 3 || result.High != 5 {
-		t.Errorf("got %+v", result)
+	base, near, far := &Result{Status: OK, Samples: []float64{2, 1, 5}}, &Result{Status: OK, Samples: []float64{4, 6, 7}}, &Result{Status: OK, Samples: []float64{6, 7, 8}}
+	(&Report{Engines: make([]Engine, 3), Benchmarks: []*Benchmark{{Results: []*Result{base, near, far}}}}).summarise()
+	if base.Low != 1 || base.Median != 2 || base.High != 5 || !near.WithinNoise || far.WithinNoise {
+		t.Errorf("got %+v, %+v and %+v", base, near, far)
 	}
 }
 

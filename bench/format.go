@@ -89,7 +89,7 @@ func measureStatements(ctx context.Context, o Options, subjects []subject, own S
 	}
 	timing := func(b Benchmark, setup, inputs string, expected *expectation) job {
 		sample := func(got *outcome) error { return readFigures(figures, got) }
-		return job{&b, []string{timer, setup, inputs, b.Statement, figures}, expected, sample}
+		return job{Benchmark: &b, args: []string{timer, setup, inputs, b.Statement, figures}, expected: expected, sample: sample}
 	}
 	groups := make([][]job, len(subjects)+1)
 	for i, subject := range subjects {

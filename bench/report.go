@@ -78,8 +78,12 @@ func (r *Result) sample() *benchmath.Sample {
 	return benchmath.NewSample(slices.Clone(r.Samples), &benchmath.DefaultThresholds)
 }
 
-// indistinct reports whether a U test cannot tell two results apart.
+// indistinct reports whether a U test cannot tell two results apart. It never can with three runs,
+// so then their ranges must overlap.
 func indistinct(a, b *Result) bool {
+	if len(a.Samples) <= LeastRuns {
+		return a.Low <= b.High && b.Low <= a.High
+	}
 	c := benchmath.AssumeNothing.Compare(a.sample(), b.sample())
 	return c.P > c.Alpha
 }

@@ -51,6 +51,8 @@ func Suite(ctx context.Context, o Options, prefixes []string) (*Report, error) {
 			Benchmark: &Benchmark{Group: group, Name: path.Base(stem)},
 			args:      []string{filepath.Join(s.scratch, script)},
 			expected:  &expectation{newOutput(printed), "the right output"},
+			// All that a process leaves for the next is cached files, most of which a group shares.
+			warm: len(groups) > 0 && groups[len(groups)-1][0].Group == group,
 		}})
 	}
 	if err := s.measure(ctx, groups...); err != nil {

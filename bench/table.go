@@ -144,16 +144,16 @@ func (r *Report) statementTable(group []*Benchmark) table {
 	return t
 }
 
-// meanTable compares krait, the last engine, with each other one, and its interpreter with the baseline.
+// meanTable compares krait, the last engine, with each other Python or else with its interpreter.
 func (r *Report) meanTable() table {
 	t := table{Title: "geometric means of krait's speed-ups", Columns: columns("scripts")}
 	krait, interpreter := len(r.Engines)-1, len(r.Engines)-2
 	var pairs [][2]int
-	for i, e := range r.Engines[:krait] {
+	for i, e := range r.Engines[:max(interpreter, 1)] {
 		t.Columns, pairs = append(t.Columns, column{"against " + e.Name, true}), append(pairs, [2]int{krait, i})
 	}
 	if interpreter > 0 {
-		t.Columns, pairs = append(t.Columns, column{"interpreter alone, against " + r.Baseline, true}), append(pairs, [2]int{interpreter, 0})
+		t.Columns, pairs = append(t.Columns, column{"interpreter against " + r.Baseline, true}), append(pairs, [2]int{interpreter, 0})
 	}
 	for _, mean := range r.Means {
 		cells := []string{mean.Group}

@@ -31,7 +31,7 @@ format  times %, str.format, f-strings, Template, + and join, and your statement
 suite   runs the built-in workloads, or those whose names start with a NAME
 
   --python PATH   put another Python beside krait; may be repeated
-  --runs N        time each N times after a warm-up (default 6, at least 4)
+  --runs N        time each N times after a warm-up (default 6, at least 3)
   --timeout TIME  give up on a run after so long, as in 90 or 2m (default 2m)
   --json          print JSON instead of tables
   --benchstat     print Go's benchmark format instead of tables

@@ -23,10 +23,18 @@ func InitTermios(_ *object.Thread, m *object.Module) error {
 		"ISIG": unix.ISIG, "ICANON": unix.ICANON, "ECHO": unix.ECHO, "ECHOE": unix.ECHOE, "ECHOK": unix.ECHOK, "ECHONL": unix.ECHONL,
 		"ECHOCTL": unix.ECHOCTL, "NOFLSH": unix.NOFLSH, "TOSTOP": unix.TOSTOP, "IEXTEN": unix.IEXTEN,
 		"VINTR": unix.VINTR, "VQUIT": unix.VQUIT, "VERASE": unix.VERASE, "VKILL": unix.VKILL, "VEOF": unix.VEOF, "VEOL": unix.VEOL, "VSUSP": unix.VSUSP, "VMIN": unix.VMIN, "VTIME": unix.VTIME,
+		"VSTART": unix.VSTART, "VSTOP": unix.VSTOP, "VLNEXT": unix.VLNEXT, "VWERASE": unix.VWERASE, "VDISCARD": unix.VDISCARD, "VREPRINT": unix.VREPRINT,
+		"TCIFLUSH": inputQueue, "TCOFLUSH": outputQueue, "TCIOFLUSH": bothQueues, "TIOCSCTTY": unix.TIOCSCTTY, "TIOCNOTTY": unix.TIOCNOTTY,
 	})
 	m.Functions(
 		object.Fn1("tcgetattr(fd, /)", getAttributes),
 		object.Fn3("tcsetattr(fd, when, attributes, /)", setAttributes),
+		object.Fn2("tcflush(fd, queue, /)", func(t *object.Thread, file object.Value, queues int) (object.Value, error) {
+			return object.None, onTerminal(t, file, func(fd int) error { return flush(fd, queues) })
+		}),
+		object.Fn1("tcdrain(fd, /)", func(t *object.Thread, file object.Value) (object.Value, error) {
+			return object.None, onTerminal(t, file, drain)
+		}),
 		object.Fn1("tcgetwinsize(fd, /)", func(t *object.Thread, file object.Value) (size object.Value, err error) {
 			err = onTerminal(t, file, func(fd int) error {
 				w, err := unix.IoctlGetWinsize(fd, unix.TIOCGWINSZ)
