@@ -6,6 +6,7 @@
 package bench
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -63,7 +64,7 @@ func start(ctx context.Context, o Options, command string) (*session, error) {
 		answer := s.run(ctx, []string{python, "-c", identify})
 		name := strings.Fields(string(answer.output.head))
 		if answer.status != OK || len(name) != 1 {
-			return nil, fmt.Errorf("%s does not run as Python 3: %s", python, answer.detail)
+			return nil, fmt.Errorf("%s does not run as Python 3: %s", python, cmp.Or(answer.detail, "it did not give its version"))
 		}
 		if slices.ContainsFunc(s.report.Engines, func(e Engine) bool { return e.Name == name[0] }) {
 			name[0] += fmt.Sprintf("#%d", len(s.report.Engines)+1)

@@ -35,6 +35,7 @@ func TestMisbehavingScriptsGetNoSpeedup(t *testing.T) {
 	for script, want := range map[string]string{
 		"echo oops >&2; exit 3": "failed: exit status 3: oops",
 		"echo one; echo three":  `different output: compared with the first run of s.py on krait-interp, line 2 is "three\n", not "two\n"`,
+		"sleep 60 & true":       "failed: it left a process running, so its output has no end",
 		"sleep 60 & sleep 60":   "timed out: still running after 2s",
 	} {
 		o := pretend(t, `if [ "$1" = --jit=off ]; then echo one; echo two; else `+script+"; fi")

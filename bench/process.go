@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"hash"
 	"os"
@@ -71,20 +72,23 @@ func (t *tail) Write(text []byte) (int, error) {
 func (s *session) run(ctx context.Context, command []string) outcome {
 	ctx, cancel := context.WithTimeout(ctx, s.Timeout)
 	defer cancel()
-	got, errors := outcome{status: OK, output: newOutput(nil)}, new(tail)
+	got, stderr := outcome{status: OK, output: newOutput(nil)}, new(tail)
 	cmd := exec.CommandContext(ctx, command[0], command[1:]...)
-	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = got.output, errors, time.Second
+	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = got.output, stderr, time.Second
 	// A fixed seed makes sets of strings print alike in every run. The user's own comes later, and wins.
 	cmd.Env = append([]string{"PYTHONHASHSEED=0"}, os.Environ()...)
 	cancelWithChildren(cmd)
 	began := time.Now()
 	err := cmd.Run()
-	got.seconds, got.errors = time.Since(began).Seconds(), errors.text
+	got.seconds, got.errors = time.Since(began).Seconds(), stderr.text
 	switch {
 	case err == nil:
 		got.peakBytes = peakBytes(cmd.ProcessState)
 	case ctx.Err() != nil:
 		got.status, got.detail = TimedOut, fmt.Sprintf("still running after %v", s.Timeout)
+	case errors.Is(err, exec.ErrWaitDelay):
+		got.status, got.detail = Failed, "it left a process running, so its output has no end"
+		_ = cmd.Cancel() // that may have ended by now
 	default:
 		got.status, got.detail = Failed, err.Error()
 		if text := bytes.TrimSpace(got.errors); len(text) > 0 {

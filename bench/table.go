@@ -82,7 +82,7 @@ func (r *Report) tables() (tables []table) {
 	if len(r.Means) > 0 {
 		tables = append(tables, r.meanTable())
 	}
-	if r.Profile != nil {
+	if r.Profile != nil && len(r.Profile.Functions) > 0 {
 		tables = append(tables, r.Profile.table())
 	}
 	return tables

@@ -66,7 +66,7 @@ def main():
     for _ in range(steps):
         advance(bodies, pairs, 0.001)
     print(f"energy after:  {energy(bodies, pairs):.9f}")
-    print(f"{steps:,} steps in {time.perf_counter() - start:.2f} s on {sys.implementation.name}")
+    print(f"{steps:,} steps in {time.perf_counter() - start:.2f} s on {sys.implementation.name}", file=sys.stderr)
 
 
 if __name__ == "__main__":

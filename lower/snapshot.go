@@ -89,7 +89,7 @@ func (b *builder) exitState(reason Reason) *ssa.State {
 	}
 	if snapshot := b.exit.Info.(*Snapshot); snapshot.Reason == InCall {
 		snapshot.Reason = reason
-	} else if (snapshot.Reason >= Planned) != (reason >= Planned) {
+	} else if (snapshot.Reason >= Planned) != (reason >= Planned) || snapshot.Reason != reason && b.GoCalls != nil { // a report tells them apart
 		return &ssa.State{Values: slices.Clone(b.exit.Values), Info: &Snapshot{Reason: reason, Instr: b.in, frames: snapshot.frames}}
 	}
 	return b.exit

@@ -57,9 +57,8 @@ func TestEditorInTerminal(t *testing.T) {
 		"", "Python",
 		"divm\t9000, 7)\r", "(1285, 5)", // completion
 		"\x1bOA\x7f\x7f11)\r", "(818, 2)", // history
-		"6 * 111\r", "666",
-		"\x12divmod(9000, 7", "r-search",
-		"\r\r", "(1285, 5)",
+		"\x12divmod(9000, 7\r", "r-search", // a search of the history
+		"\r", "(1285, 5)",
 		"1 / 0\r", "\x1b[1;35mZeroDivisionError",
 	)
 	cmd.Env = append(self.Env, "TERM=xterm")

@@ -22,7 +22,9 @@ func (s sources) explain(e exit, before [3]ir.Kinds) string {
 	case lower.Planned:
 		return "an exception was raised here"
 	case lower.NaN:
-		return "a float in " + expression + " was NaN"
+		return "a NaN arose at " + expression
+	case lower.Overflow:
+		return expression + " outgrew 64 bits"
 	case lower.CalleeChanged:
 		return expression + " called another function than before"
 	}
@@ -34,8 +36,6 @@ func (s sources) explain(e exit, before [3]ir.Kinds) string {
 		}
 	}
 	switch op := e.in.Op; {
-	case e.reason == lower.Overflow:
-		return expression + " outgrew 64 bits"
 	case e.reason != lower.TypeChanged:
 		return expression + " met an error or a rare case, such as an index out of range"
 	case op == ir.LoadAttr || op == ir.LoadMethod || op == ir.StoreAttr:
@@ -55,6 +55,9 @@ func (s sources) subject(e exit, slot int) string {
 	}
 	for i := range slices.Backward(p.Instrs[:min(int(e.in.PC), len(p.Instrs))]) {
 		if maker := &p.Instrs[i]; operand.IsRegister() && maker.Dst == operand {
+			if maker.Op == ir.Move { // paths join here, and a move has no source text of its own
+				break
+			}
 			return s.quote(e.code, maker)
 		}
 	}

@@ -109,6 +109,9 @@ func (j *JIT) stopped(t *object.Thread, r native.Result) (*ir.Instr, *object.Fra
 	case native.Exited:
 		return j.exited(t, f, r)
 	case native.Failed:
+		if j.recorder != nil {
+			j.recordRaise(f)
+		}
 		return interp.Throw(t, r.Err())
 	case native.Deoptimized:
 		if (*object.Header)(r.P) == lower.Pushed && f.Await != object.AwaitPoll {

@@ -114,8 +114,16 @@ func (j *JIT) generateRecorded(t *object.Thread, p *ir.Program, entry *object.En
 }
 
 func (r *recorder) exited(u *unit, s *lower.Snapshot, inner *object.Frame) {
-	if s.Reason < lower.Planned || s.Instr.Op == ir.Raise {
+	// Of the planned exits, only those that lead to an exception are the program's doing.
+	if op := s.Instr.Op; s.Reason < lower.Planned || op == ir.Raise || op == ir.GetItem || op == ir.TryItem {
 		r.of(u.program.Code).count(exit{inner.Code, s.Instr, s.Reason})
+	}
+}
+
+// recordRaise notes that a call into Go has failed in a native frame.
+func (j *JIT) recordRaise(f *object.Frame) {
+	if s := j.snapshotAt(f.Code, f.Resume); s != nil {
+		j.recorder.of(f.Code).count(exit{s.Code(), s.Instr, lower.Planned})
 	}
 }
 
