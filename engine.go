@@ -3,17 +3,16 @@ package krait
 import (
 	"context"
 	"errors"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
 
-	"github.com/krait/krait/frontend"
-	"github.com/krait/krait/frontend/bytecode"
 	"github.com/krait/krait/frontend/parser"
 	"github.com/krait/krait/internal/engine"
 	"github.com/krait/krait/internal/importer"
 	"github.com/krait/krait/internal/object"
-	"github.com/krait/krait/internal/traceback"
 	"github.com/krait/krait/internal/types/codes"
 )
 
@@ -23,8 +22,8 @@ import (
 // comes meanwhile fails with [ErrBusy]. A Go function that Python has called may use the engine.
 //
 // Each method that takes a context stops soon after that is cancelled, and returns an error that
-// matches ctx.Err(). Python code cannot catch that, and its finally clauses do not run. The engine
-// stays usable.
+// matches ctx.Err(). Python code cannot catch that, and its finally clauses do not run, though with
+// statements release locks and close files. The engine stays usable.
 type Engine struct {
 	core    *engine.Engine
 	t       *object.Thread
@@ -32,20 +31,17 @@ type Engine struct {
 	gate
 	watcher
 	pins *pins
+	// programs keeps what has been run lately, so that running it again finds it warm.
+	programs map[*Program]*object.Code
 }
 
 // New returns an engine, which the caller must close.
 func New(options ...Option) (*Engine, error) {
-	o := defaultOptions()
+	changes := make([]engine.Option, 0, 8)
 	for _, option := range options {
-		if option.apply == nil {
-			continue
-		}
-		if err := option.apply(&o); err != nil {
-			return nil, err
-		}
+		changes = append(changes, option)
 	}
-	core, err := engine.New(o)
+	core, err := engine.New(guestOptions(), append(changes, shieldStreams)...)
 	if err != nil {
 		return nil, err
 	}
@@ -59,39 +55,42 @@ func New(options ...Option) (*Engine, error) {
 const closeTimeout = 2 * time.Second
 
 // Close stops the engine's Python threads, runs its exit functions and finalisers, closes its files
-// and frees its native code. Closing again does nothing.
+// and frees its native code. Closing again does nothing. While a call is under way it fails with
+// [ErrBusy]: cancel that first.
 func (e *Engine) Close() error {
-	c, err := e.enter(context.Background())
-	switch {
-	case errors.Is(err, ErrClosed):
-		return nil
-	case err != nil:
-		return err
-	case c.turn != 0: // inside a Go function that Python has called
-		return c.leave(ErrBusy)
+	if !e.turn.CompareAndSwap(0, 1) {
+		if e.turn.Load() == closed {
+			return nil
+		}
+		return ErrBusy
 	}
+	var failures []error
 	if !e.stopThreads() {
-		err = errors.New("krait: a Python thread is blocked outside the engine, and was left behind")
+		failures = append(failures, errors.New("krait: a Python thread is blocked outside the engine, and was left behind"))
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), closeTimeout)
 	defer cancel()
 	e.begin(ctx)
-	if !e.core.Close() && err == nil {
-		err = errors.New("krait: cannot flush the standard streams")
-	}
-	if e.t.Halting && err == nil {
-		err = errors.New("krait: exit functions and finalisers were stopped after " + closeTimeout.String())
+	switch flushed := e.core.Close(); {
+	case e.t.Halting:
+		failures = append(failures, errors.New("krait: exit functions and finalisers were stopped after "+closeTimeout.String()))
+	case !flushed:
+		failures = append(failures, errors.New("krait: cannot flush the standard streams"))
 	}
 	e.stopWatching()
-	e.core, e.globals = nil, nil
+	if len(e.t.Engine.Threads()) == 1 { // so that a handle or an error which is kept does not keep the whole heap
+		e.pins.release()
+		e.core, e.t, e.globals, e.programs = nil, nil, nil, nil
+	}
 	e.turn.Store(closed)
-	return err
+	return errors.Join(failures...)
 }
 
 // stopThreads reports whether all other threads have ended.
 func (e *Engine) stopThreads() bool {
 	t := e.t
-	e.closing = true
+	e.endLifetime()
+	e.lock()
 	for start := time.Now(); len(t.Engine.Threads()) > 1; {
 		if time.Since(start) > closeTimeout {
 			return false
@@ -129,7 +128,7 @@ func (e *Engine) SetModule(name string, members map[string]any) error {
 		return err
 	}
 	m := object.NewModule(text(name).Str().String())
-	for _, member := range sortedKeys(members) {
+	for _, member := range slices.Sorted(maps.Keys(members)) {
 		if err := e.define(m.Dict(), member, members[member]); err != nil {
 			return c.leave(err)
 		}
@@ -232,40 +231,4 @@ func (e *Engine) run(code *object.Code, err error) (object.Value, error) {
 		return object.Nil, err
 	}
 	return e.t.Exec(code, e.globals, e.globals.Value(), nil)
-}
-
-// Program is compiled source, which any number of engines may run, also at once.
-type Program struct {
-	code   *bytecode.Code
-	source string
-}
-
-// Compile compiles statements. The file name appears in tracebacks. A mistake is an *[Error].
-func Compile(filename, source string) (*Program, error) {
-	e, err := New() // for the codecs and the exceptions
-	if err != nil {
-		return nil, err
-	}
-	p := &Program{source: strings.TrimPrefix(source, byteOrderMark)}
-	options := codes.Options(e.t, text(filename).Str().String(), parser.Exec)
-	options.Decoded = utf8.ValidString(source)
-	if p.code, err = frontend.Compile([]byte(p.source), options); err != nil {
-		defer e.Close()
-		return nil, e.export(codes.Raise(e.t, err))
-	}
-	return p, e.Close()
-}
-
-// Run runs a program.
-func (e *Engine) Run(ctx context.Context, p *Program) error {
-	c, err := e.enter(ctx)
-	if err != nil {
-		return err
-	}
-	if p == nil || p.code == nil {
-		return c.leave(errors.New("krait: the program does not come from Compile"))
-	}
-	traceback.Register(e.t, p.code.Filename, p.source)
-	_, err = e.run(codes.Adopt(e.t, p.code), nil)
-	return c.leave(err)
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"math/big"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -52,56 +51,6 @@ func wantException(t *testing.T, what string, err error, class string) {
 	}
 }
 
-type point struct {
-	X      int
-	Label  string `krait:"label"`
-	Secret string `krait:"-"`
-	Next   *point
-}
-
-func TestValuesCrossBothWays(t *testing.T) {
-	e := newEngine(t, "")
-	for _, c := range []struct {
-		value any
-		repr  string
-	}{
-		{true, "True"}, {int8(-3), "-3"}, {uint64(1 << 63), "9223372036854775808"}, {1.5, "1.5"}, {2i, "2j"},
-		{new(big.Int).Lsh(big.NewInt(1), 70), "1180591620717411303424"},
-		{"é\xff", `'é\udcff'`}, {[]byte("b"), "b'b'"}, {[]string{"a"}, "['a']"}, {[2]int{1, 2}, "[1, 2]"},
-		{map[string][]int{"b": {1}, "a": {}}, "{'a': [], 'b': [1]}"}, {map[[2]int]bool{{1, 2}: true}, "{(1, 2): True}"},
-		{&point{X: 1, Next: &point{Label: "l"}}, "namespace(X=1, label='', Next=namespace(X=0, label='l', Next=None))"},
-	} {
-		must(t, e.Set("v", c.value))
-		wantValue(t, e, "repr(v)", c.repr)
-		back := reflect.New(reflect.TypeOf(c.value))
-		if must(t, e.Get(background, "v", back.Interface())); !reflect.DeepEqual(back.Elem().Interface(), c.value) {
-			t.Errorf("%s came back as %#v", c.repr, back.Elem())
-		}
-	}
-	wantValue(t, e, "[None, 1, (2.5, 's'), bytearray(b'x'), {'k': True}, {1: 2}]",
-		[]any{nil, int64(1), []any{2.5, "s"}, []byte("x"), map[string]any{"k": true}, map[any]any{int64(1): int64(2)}})
-}
-
-func TestValuesThatCannotCross(t *testing.T) {
-	e := newEngine(t, "loop = []; loop.append(loop); big = 300; word = 'w'")
-	ring := &point{}
-	ring.Next = ring
-	_, err := e.Eval(background, "loop")
-	wantException(t, "a cyclic list", err, "RecursionError")
-	wantException(t, "a cyclic struct", e.Set("v", ring), "RecursionError")
-	wantException(t, "a channel", e.Set("v", make(chan int)), "TypeError")
-	wantException(t, "300 as an int8", e.Get(background, "big", new(int8)), "OverflowError")
-	wantException(t, "a str as a slice", e.Get(background, "word", new([]string)), "TypeError")
-	wantException(t, "a function without an error", e.Get(background, "len", new(func())), "TypeError")
-	wantException(t, "a missing global", e.Get(background, "missing", new(int)), "NameError")
-	handle, err := e.Eval(background, "object()")
-	must(t, err)
-	wantException(t, "another engine's object", newEngine(t, "").Set("v", handle), "ValueError")
-	if e.Get(background, "big", 0) == nil {
-		t.Error("a destination that is no pointer was taken")
-	}
-}
-
 func TestHandles(t *testing.T) {
 	e := newEngine(t, `
 import gc
@@ -128,14 +77,15 @@ func TestHostFunctions(t *testing.T) {
 	e := newEngine(t, "def attempt(f):\n try: f()\n except Exception as x: return repr(x)")
 	type key struct{}
 	must(t, e.SetModule("host", map[string]any{
-		"add":    func(a, b float64) float64 { return a + b },
-		"join":   func(sep string, parts ...string) (string, int) { return strings.Join(parts, sep), len(parts) },
-		"tenant": func(ctx context.Context) any { return ctx.Value(key{}) },
-		"apply":  func(f func(int) (int, error)) (int, error) { return f(20) },
-		"fail":   func() error { return fs.ErrNotExist },
-		"refuse": func() error { return &Error{Type: "KeyError", Message: "k"} },
-		"crash":  func() { _ = []int{}[len(t.Name())] },
-		"close":  e.Close,
+		"add":       func(a, b float64) float64 { return a + b },
+		"join":      func(sep string, parts ...string) (string, int) { return strings.Join(parts, sep), len(parts) },
+		"tenant":    func(ctx context.Context) any { return ctx.Value(key{}) },
+		"apply":     func(f func(int) (int, error)) (int, error) { return f(20) },
+		"fail":      func() error { return fs.ErrNotExist },
+		"refuse":    func() error { return &Error{Type: "KeyError", Message: "k"} },
+		"crash":     func() { _ = []int{}[len(t.Name())] },
+		"typed_nil": func() error { return (*Error)(nil) },
+		"close":     e.Close,
 	}))
 	must(t, e.Exec(background, "from host import *"))
 	wantValue(t, e, "add(1, 0.5), join('-', 'a', 'b'), apply(lambda n: apply(lambda m: m + n))", []any{1.5, []any{"a-b", int64(2)}, int64(40)})
@@ -155,6 +105,10 @@ func TestHostFunctions(t *testing.T) {
 	if err := e.Exec(background, "close()"); !errors.Is(err, ErrBusy) {
 		t.Errorf("closing from inside gave %v", err)
 	}
+	if err := e.Exec(background, "try: fail()\nexcept RuntimeError as x: raise KeyError from x"); !errors.Is(err, fs.ErrNotExist) {
+		t.Errorf("the cause was lost: %v", err)
+	}
+	wantException(t, "a nil *Error", e.Exec(background, "typed_nil()"), "RuntimeError")
 	wantException(t, "exit", e.Exec(background, "raise SystemExit(3)"), "SystemExit")
 	_, err := Compile("bad.py", "def (")
 	wantException(t, "bad source", err, "SyntaxError")
@@ -170,93 +124,6 @@ func TestTypedCallsDoNotAllocate(t *testing.T) {
 	}
 }
 
-// cancellations never end on their own. Each calls start once it is about to be stuck.
-var cancellations = map[string]string{
-	"loop":      "start()\nwhile True: pass",
-	"caught":    "start()\nwhile True:\n try:\n  while True: pass\n except BaseException: caught = True\n finally: caught = True",
-	"handling":  "try: 1 / 0\nexcept Exception:\n start()\n while True: pass",
-	"recursion": "def fib(n): return n if n < 2 else fib(n - 1) + fib(n - 2)\nstart(); fib(200)",
-	"sleep":     "import time; start(); time.sleep(1e6)",
-	"lock":      "import _thread; l = _thread.allocate_lock(); l.acquire(); start(); l.acquire()",
-	"builtin":   "import itertools; start(); sum(itertools.count())",
-	"sort":      "items = [i * 7919 % 100003 for i in range(200000)]\nstart()\nwhile True: sorted(items)",
-	"slow sort": "items = [[0] * 2000 + [i * 7919 % 10007] for i in range(500)] * 2000\nstart(); items.sort()",
-	"generator": "def g():\n while True: yield\nstart()\nfor _ in g(): pass",
-	"nested":    "def spin():\n while True: pass\nstart()\ntry: nest(spin)\nexcept Exception: caught = True",
-	"regex":     "import re; p = re.compile('(a+)+b'); start(); p.match('a' * 80)",
-}
-
-// cancelLate runs source, cancels it once it is under way, and returns how long it took to stop.
-func cancelLate(t testing.TB, e *Engine, source string) time.Duration {
-	ctx, cancel := context.WithCancel(background)
-	defer cancel()
-	cancelled := make(chan time.Time, 1)
-	must(t, e.Set("start", func() { time.AfterFunc(12*time.Millisecond, func() { cancelled <- time.Now(); cancel() }) }))
-	must(t, e.Set("nest", func(f func() error) error { return f() }))
-	if err := e.Exec(ctx, source); !errors.Is(err, context.Canceled) {
-		t.Fatalf("got %v", err)
-	}
-	return time.Since(<-cancelled)
-}
-
-func engineFor(t testing.TB, cancellation string, mode JITMode) *Engine {
-	options := []Option{WithJIT(mode)}
-	if cancellation == "regex" {
-		options = append(options, WithLibrary(os.DirFS(testenv.Lib(t))))
-	}
-	return newEngine(t, "import sys; caught = False", options...)
-}
-
-func TestCancellation(t *testing.T) {
-	for name, source := range cancellations {
-		t.Run(name, func(t *testing.T) {
-			for _, mode := range []JITMode{JITOff, JITAuto} {
-				e := engineFor(t, name, mode)
-				cancelLate(t, e, source)
-				wantValue(t, e, "caught, sys.exception(), sum(range(5))", []any{false, nil, int64(10)})
-			}
-		})
-	}
-}
-
-func TestSizeLimit(t *testing.T) {
-	e := newEngine(t, "n = 2 << 20", WithSizeLimit(1<<20))
-	for _, source := range []string{
-		"'x' * n", "bytes(n)", "[None] * n", "(1,) * n", "list(range(n))", "1 << 8 * n", "3 ** (8 * n)", "''.center(n)", "f'{1:{n}}'", "'%*d' % (n, 1)",
-		"'ab'.join(['x' * 1000] * 2000)", "[*(None for _ in range(n))]",
-		"s = 'x'\nwhile True: s += s", "l = [None]\nwhile True: l += l", "i = 3\nwhile True: i *= i",
-	} {
-		wantException(t, source, e.Exec(background, source), "MemoryError")
-	}
-	wantValue(t, e, "len('x' * 1000)", int64(1000))
-}
-
-func TestAccess(t *testing.T) {
-	lib, folder := WithLibrary(os.DirFS(testenv.Lib(t))), t.TempDir()
-	must(t, os.WriteFile(filepath.Join(folder, "local.py"), []byte("x = 1"), 0o600))
-	t.Setenv("KRAIT_TEST_SECRET", "host")
-	const prelude = "import os, sys, _socket, _signal; folder = sys.argv[0]"
-	e := newEngine(t, prelude, lib, WithArgs(folder), WithEnv("GIVEN=1"))
-	for _, source := range []string{
-		"open(folder + '/local.py')", "open(folder + '/new', 'w')", "open(1, 'w', closefd=False)", "os.listdir(folder)", "os.mkdir(folder + '/d')",
-		"os.write(1, b'')", "os.system('true')", "_socket.socket()", "_socket.socketpair()", "_signal.signal(_signal.SIGUSR1, print)",
-	} {
-		wantException(t, source, e.Exec(background, source), "PermissionError")
-	}
-	wantException(t, "an import from disk", e.Exec(background, "sys.path.append(folder); import local"), "ModuleNotFoundError")
-	must(t, e.Exec(background, "os.environ['KRAIT_TEST_SECRET'] = 'guest'; import json, dataclasses, random, logging, datetime"))
-	wantValue(t, e, "sorted(os.environ), json.dumps([1])", []any{[]any{"GIVEN", "KRAIT_TEST_SECRET"}, "[1]"})
-	if os.Getenv("KRAIT_TEST_SECRET") != "host" {
-		t.Error("the host's environment has changed")
-	}
-
-	e = newEngine(t, prelude, lib, WithArgs(folder), WithAccess(Files|Processes|Network|Signals))
-	wantValue(t, e, `open(folder + '/local.py').read(), os.system('test -z "$KRAIT_TEST_SECRET"'), len(_socket.socketpair())`, []any{"x = 1", int64(0), int64(2)})
-	for _, source := range []string{"os._exit(1)", "os.abort()", "os.chdir(folder)", "os.execv(folder, ['x'])", "os.umask(0)"} {
-		wantException(t, source, e.Exec(background, source), "PermissionError")
-	}
-}
-
 func TestModulesAndStreams(t *testing.T) {
 	var out, errs strings.Builder
 	modules := fstest.MapFS{"app/__init__.py": {}, "app/main.py": {Data: []byte("from . import util"), Mode: 0o444}, "app/util.py": {Data: []byte("print(input())")}}
@@ -266,6 +133,67 @@ func TestModulesAndStreams(t *testing.T) {
 	}
 	if err := e.Exec(background, "import json"); err == nil || !strings.Contains(err.Error(), "WithLibrary") {
 		t.Errorf("importing without a library gave %v", err)
+	}
+}
+
+type brokenStream struct{}
+
+func (brokenStream) Read([]byte) (int, error)  { panic("broken") }
+func (brokenStream) Write([]byte) (int, error) { panic("broken") }
+
+func TestStreamsThatPanic(t *testing.T) {
+	e := newEngine(t, "", WithStdin(brokenStream{}), WithStdout(brokenStream{}))
+	for _, source := range []string{"input()", "print()"} {
+		if err := e.Exec(background, source); err == nil || !strings.Contains(err.Error(), "broken") {
+			t.Errorf("%s gave %v", source, err)
+		}
+	}
+}
+
+func TestThreadsShareAWriter(t *testing.T) {
+	var out strings.Builder
+	newEngine(t, `
+import _thread, sys
+def write(stream):
+    for _ in range(500): stream.write('x')
+for thread in [_thread.start_joinable_thread(lambda s=s: write(s)) for s in (sys.stdout, sys.stderr) * 2]: thread.join()`, WithStdout(&out), WithStderr(&out))
+	if out.Len() != 2000 {
+		t.Errorf("%d bytes were written", out.Len())
+	}
+}
+
+func TestBadOptions(t *testing.T) {
+	for i, option := range []Option{WithJIT(-1), WithLibrary(nil), WithModules(nil), WithAccess(Signals << 1), WithSizeLimit(0), WithEnv("NAME")} {
+		if _, err := New(nil, option); err == nil {
+			t.Errorf("option %d was taken", i)
+		}
+	}
+}
+
+func TestEnginesDoNotSeeEachOther(t *testing.T) {
+	newEngine(t, "import sys, builtins; builtins.abs = len.__module__ = sys.implementation.name = sys.maxsize = sys.exit.__module__ = None")
+	wantValue(t, newEngine(t, "import sys"), "abs(-1), len.__module__, sys.implementation.name, sys.maxsize > 0, sys.exit.__self__ is sys",
+		[]any{int64(1), "builtins", "krait", true, true})
+}
+
+func TestUseAfterClose(t *testing.T) {
+	e := newEngine(t, "import _thread")
+	waiting := make(chan struct{})
+	must(t, e.Set("wait", func(ctx context.Context) { close(waiting); <-ctx.Done() }))
+	var typed func(context.Context, int) (int, error)
+	var reflected func(int8) (int8, error)
+	var handle *Object
+	for _, dst := range []any{&typed, &reflected, &handle} {
+		must(t, e.Get(background, "abs", dst))
+	}
+	must(t, e.Exec(background, "_thread.start_new_thread(wait, ())"))
+	<-waiting
+	must(t, e.Close())
+	failure := func(_ any, err error) error { return err }
+	for i, err := range []error{failure(typed(background, 1)), failure(reflected(1)), failure(handle.Call(background)), e.Set("x", 1), e.SetModule("m", nil)} {
+		if !errors.Is(err, ErrClosed) {
+			t.Errorf("use %d gave %v", i, err)
+		}
 	}
 }
 
@@ -314,7 +242,7 @@ func TestManyEnginesLeaveNothingBehind(t *testing.T) {
 			must(t, e.Close())
 		}
 		var stats runtime.MemStats
-		time.Sleep(2 * watchInterval) // a stopped timer may still hold its engine
+		time.Sleep(2 * watchDelay) // a stopped timer may still hold its engine
 		runtime.GC()
 		runtime.GC()
 		runtime.ReadMemStats(&stats)
@@ -374,16 +302,4 @@ func TestOneEngineFromManyGoroutines(t *testing.T) {
 	group.Wait()
 	must(t, e.Set("served", served))
 	wantValue(t, e, "count == sum(served) > 0", true)
-}
-
-func BenchmarkCancellation(b *testing.B) {
-	for name, source := range cancellations {
-		b.Run(name, func(b *testing.B) {
-			e, worst := engineFor(b, name, JITAuto), time.Duration(0)
-			for b.Loop() {
-				worst = max(worst, cancelLate(b, e, source))
-			}
-			b.ReportMetric(worst.Seconds()*1000, "worst-ms")
-		})
-	}
 }

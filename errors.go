@@ -2,6 +2,7 @@ package krait
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/traceback"
@@ -28,8 +29,14 @@ func (e *Error) Error() string {
 	return e.Type + ": " + e.Message
 }
 
-// Unwrap returns the error of the Go function from which the exception came, or nil.
-func (e *Error) Unwrap() error { return e.cause }
+// Unwrap returns the error of the Go function from which the exception came, also by way of
+// "raise ... from", or nil.
+func (e *Error) Unwrap() error {
+	if e == nil {
+		return nil
+	}
+	return e.cause
+}
 
 // goError rides in a hidden member of the exception made from it.
 type goError struct {
@@ -53,10 +60,21 @@ func (e *Engine) export(err error) error {
 		exported.Message = goString(message)
 	}
 	exported.Traceback = traceback.Format(t, exception)
-	if carrier := object.Cast[goError](exception.Field(goErrorMember), goErrorType); carrier != nil {
-		exported.cause = carrier.err
+	const maxCauses = 100 // they may form a ring
+	for i := 0; exception != nil && exported.cause == nil && i < maxCauses; i, exception = i+1, exception.Cause {
+		if carrier := object.Cast[goError](exception.Field(goErrorMember), goErrorType); carrier != nil {
+			exported.cause = carrier.err
+		}
 	}
 	return exported
+}
+
+// panicked returns the error for a panic in the host's code.
+func panicked(name string, fault any) error {
+	if err, ok := fault.(error); ok {
+		return fmt.Errorf("panic in %s: %w", name, err)
+	}
+	return fmt.Errorf("panic in %s: %v", name, fault)
 }
 
 // raise turns the error of a Go function into an exception.
@@ -64,7 +82,7 @@ func (e *Engine) raise(t *object.Thread, err error) error {
 	if halt := e.halt(t); halt != nil {
 		return halt
 	}
-	class, message := object.RuntimeError, err.Error()
+	class, message := object.RuntimeError, fmt.Sprint(err) // which survives a nil pointer
 	if given := (*Error)(nil); errors.As(err, &given) && given != nil {
 		if given.exception != nil && given.exception.e == e {
 			return given.exception.pin.value.Exception()

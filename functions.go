@@ -4,6 +4,7 @@ import (
 	"context"
 	"reflect"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/krait/krait/internal/object"
@@ -12,33 +13,42 @@ import (
 var (
 	contextType = reflect.TypeFor[context.Context]()
 	errorType   = reflect.TypeFor[error]()
+	noError     = reflect.Zero(errorType)
 )
 
 // signature is what matters about the type of a function.
 type signature struct {
-	reflect.Type
-	first   int // the number of parameters before Python's: one if there is a context
-	results int // without the error
-	fails   bool
+	typ      reflect.Type
+	in, out  []reflect.Type // without the context and the error; the last of in is an element if variadic
+	first    int            // the number of parameters before in: one if there is a context
+	variadic bool
+	fails    bool
 }
 
-func signatureOf(typ reflect.Type) signature {
-	s := signature{Type: typ, results: typ.NumOut()}
-	if typ.NumIn() > 0 && typ.In(0) == contextType {
-		s.first = 1
+func signatureOf(typ reflect.Type) *signature {
+	s := &signature{typ: typ, in: slices.Collect(typ.Ins()), out: slices.Collect(typ.Outs()), variadic: typ.IsVariadic()}
+	if last := len(s.in) - 1; s.variadic {
+		s.in[last] = s.in[last].Elem()
 	}
-	if s.fails = s.results > 0 && typ.Out(s.results-1) == errorType; s.fails {
-		s.results--
+	if typ.NumIn() > 0 && typ.In(0) == contextType {
+		s.first, s.in = 1, s.in[1:]
+	}
+	if last := len(s.out) - 1; last >= 0 && s.out[last] == errorType {
+		s.fails, s.out = true, s.out[:last]
 	}
 	return s
 }
 
-// parameter returns the type of argument i.
-func (s signature) parameter(i int) reflect.Type {
-	if last := s.NumIn() - 1; s.IsVariadic() && i >= last {
-		return s.In(last).Elem()
+// variables returns zeros for a call with so many arguments from Python.
+func (s *signature) variables(args int) []reflect.Value {
+	in := make([]reflect.Value, 0, s.first+args)
+	if s.first > 0 {
+		in = append(in, reflect.New(contextType).Elem())
 	}
-	return s.In(i)
+	for i := range args {
+		in = append(in, reflect.New(s.in[min(i, len(s.in)-1)]).Elem())
+	}
+	return in
 }
 
 // caller runs a Go function with arguments of which there are as many as it takes.
@@ -52,7 +62,7 @@ func (e *Engine) hostFunction(name string, f reflect.Value) object.Value {
 	if call == nil {
 		call = e.reflectiveCaller(name, f, s)
 	}
-	count, variadic, atLeast := s.NumIn()-s.first, s.IsVariadic(), ""
+	count, variadic, atLeast := len(s.in), s.variadic, ""
 	if variadic {
 		count, atLeast = count-1, "at least "
 	}
@@ -67,38 +77,43 @@ func (e *Engine) hostFunction(name string, f reflect.Value) object.Value {
 	}), object.Nil).Value()
 }
 
-func (e *Engine) reflectiveCaller(name string, f reflect.Value, s signature) caller {
+func (e *Engine) reflectiveCaller(name string, f reflect.Value, s *signature) caller {
+	var spare []reflect.Value // the variables of a call that has ended, which are dear to make
 	return func(t *object.Thread, args []object.Value) (object.Value, error) {
-		in := make([]reflect.Value, 0, 8)
-		if s.first > 0 {
-			in = append(in, reflect.ValueOf(e.context(t)))
+		in := spare
+		if spare = nil; len(in) != s.first+len(args) {
+			in = s.variables(len(args))
 		}
-		for _, arg := range args {
-			parameter := reflect.New(s.parameter(len(in))).Elem()
-			if err := e.decode(t, arg, parameter); err != nil {
+		if s.first > 0 {
+			*in[0].Addr().Interface().(*context.Context) = e.context(t)
+		}
+		for i, arg := range args {
+			if err := e.decode(t, arg, in[s.first+i], nil); err != nil {
 				return object.Nil, err
 			}
-			in = append(in, parameter)
 		}
 		var out []reflect.Value
 		if err := e.outside(t, name, func() (err error) {
 			if out = f.Call(in); s.fails {
-				err, _ = out[s.results].Interface().(error)
+				err, _ = out[len(s.out)].Interface().(error)
 			}
 			return err
 		}); err != nil {
 			return object.Nil, e.raise(t, err)
 		}
-		switch s.results {
+		for _, variable := range in {
+			variable.SetZero()
+		}
+		switch spare = in; len(s.out) {
 		case 0:
 			return object.None, nil
 		case 1:
-			return e.encode(t, out[0])
+			return e.encode(t, out[0], nil)
 		}
-		results := make([]object.Value, s.results)
+		results := make([]object.Value, len(s.out))
 		for i := range results {
 			var err error
-			if results[i], err = e.encode(t, out[i]); err != nil {
+			if results[i], err = e.encode(t, out[i], nil); err != nil {
 				return object.Nil, err
 			}
 		}
@@ -108,40 +123,42 @@ func (e *Engine) reflectiveCaller(name string, f reflect.Value, s signature) cal
 
 // pythonFunction stores in dst a Go function that calls callee.
 func (e *Engine) pythonFunction(callee object.Value, dst reflect.Value) error {
-	s, o := signatureOf(dst.Type()), e.handle(callee)
+	s := signatureOf(dst.Type())
 	if !s.fails {
-		return object.TypeError.Errorf("Go's %s cannot stand for a Python function, as it returns no error", s.Type)
+		return object.TypeError.Errorf("Go's %s cannot stand for a Python function, as it returns no error", s.typ)
 	}
+	o := e.handle(callee)
 	if o.typedFunction(dst.Addr().Interface()) {
 		return nil
 	}
-	dst.Set(reflect.MakeFunc(s.Type, func(in []reflect.Value) []reflect.Value {
-		out := make([]reflect.Value, s.results+1)
-		for i := range out {
-			out[i] = reflect.New(s.Out(i)).Elem()
+	dst.Set(reflect.MakeFunc(s.typ, func(in []reflect.Value) []reflect.Value {
+		out := make([]reflect.Value, len(s.out)+1)
+		for i, typ := range s.out {
+			out[i] = reflect.New(typ).Elem()
 		}
+		out[len(s.out)] = noError
 		ctx := context.Background()
 		if s.first > 0 && !in[0].IsNil() {
 			ctx = in[0].Interface().(context.Context)
 		}
 		c, err := e.enter(ctx)
 		if err == nil {
-			err = c.leave(e.callReflectively(callee, s, in[s.first:], out[:s.results]))
+			err = c.leave(e.callReflectively(o.pin.value, s, in[s.first:], out[:len(s.out)]))
 		}
 		if runtime.KeepAlive(o); err != nil {
-			for _, result := range out {
+			for _, result := range out[:len(s.out)] {
 				result.SetZero()
 			}
-			out[s.results].Set(reflect.ValueOf(err))
+			out[len(s.out)] = reflect.ValueOf(err)
 		}
 		return out
 	}))
 	return nil
 }
 
-func (e *Engine) callReflectively(callee object.Value, s signature, in, out []reflect.Value) error {
+func (e *Engine) callReflectively(callee object.Value, s *signature, in, out []reflect.Value) error {
 	t, args := e.t, make([]object.Value, 0, 8)
-	if last := len(in) - 1; s.IsVariadic() {
+	if last := len(in) - 1; s.variadic {
 		rest := in[last]
 		in = in[:last:last]
 		for i := range rest.Len() {
@@ -149,7 +166,7 @@ func (e *Engine) callReflectively(callee object.Value, s signature, in, out []re
 		}
 	}
 	for _, arg := range in {
-		v, err := e.encode(t, arg)
+		v, err := e.encode(t, arg, nil)
 		if err != nil {
 			return err
 		}
@@ -160,12 +177,12 @@ func (e *Engine) callReflectively(callee object.Value, s signature, in, out []re
 	case err != nil || len(out) == 0:
 		return err
 	case len(out) == 1:
-		return e.decode(t, result, out[0])
+		return e.decode(t, result, out[0], nil)
 	case result.Tuple().Len() != len(out):
-		return object.TypeError.Errorf("Go's %s needs a tuple of %d results", s.Type, len(out))
+		return object.TypeError.Errorf("Go's %s needs a tuple of %d results", s.typ, len(out))
 	}
 	for i := 0; i < len(out) && err == nil; i++ {
-		err = e.decode(t, result.Tuple().Items()[i], out[i])
+		err = e.decode(t, result.Tuple().Items()[i], out[i], nil)
 	}
 	return err
 }

@@ -3,10 +3,10 @@ package krait
 import (
 	"context"
 	"errors"
-	"fmt"
 	"sync/atomic"
 	"time"
 
+	"github.com/krait/krait/internal/importer"
 	"github.com/krait/krait/internal/object"
 )
 
@@ -46,7 +46,9 @@ func (e *Engine) enter(ctx context.Context) (visit, error) {
 		return visit{}, ErrBusy
 	}
 	e.lock()
-	e.pins.sweep()
+	if len(e.pins.held) > 0 {
+		e.pins.sweep()
+	}
 	c := visit{e, turn, len(e.t.Handling), len(e.contexts)}
 	e.begin(ctx)
 	return c, nil
@@ -74,11 +76,14 @@ func (c visit) leave(err error) error {
 	if err != nil && !e.t.Halting {
 		err = e.export(err)
 	}
-	if e.t.Halting {
+	halted := e.t.Halting
+	if halted {
 		err = e.cancellation()
 		e.t.Halting, e.t.Handling = false, e.t.Handling[:min(c.handling, len(e.t.Handling))]
 	}
-	e.end(c.contexts)
+	if e.end(c.contexts); halted && c.turn == 0 {
+		importer.Abandon(e.t)
+	}
 	e.open(c.turn)
 	return err
 }
@@ -87,7 +92,7 @@ func (c visit) leave(err error) error {
 func (c visit) result(v object.Value, err error) (any, error) {
 	var result any
 	if err == nil {
-		result, err = c.e.toGo(c.e.t, v)
+		result, err = c.e.toGo(c.e.t, v, nil)
 	}
 	if err = c.leave(err); err != nil {
 		return nil, err
@@ -106,10 +111,7 @@ func (e *Engine) outside(t *object.Thread, name string, f func() error) (err err
 	}
 	defer func() {
 		if fault := recover(); fault != nil {
-			if err, _ = fault.(error); err == nil {
-				err = fmt.Errorf("%v", fault)
-			}
-			err = fmt.Errorf("panic in %s: %w", name, err)
+			err = panicked(name, fault)
 		}
 		if t != e.t {
 			t.Lock()
@@ -121,104 +123,4 @@ func (e *Engine) outside(t *object.Thread, name string, f func() error) (err err
 		e.lock()
 	}()
 	return f()
-}
-
-// watcher notices cancelled contexts. Registering with one would cost more than a short call does,
-// so a timer interrupts calls that last, and the thread then looks at its contexts itself.
-type watcher struct {
-	contexts []context.Context // of the calls under way, the innermost last
-	closing  bool
-
-	timer         *time.Timer
-	wanted, armed atomic.Bool
-	wantedFrom    int // the first of the contexts that can be cancelled
-}
-
-const watchInterval = 5 * time.Millisecond
-
-// watch installs the hooks through which threads are halted.
-func (e *Engine) watch(t *object.Thread) {
-	hooks := t.Engine.Hooks
-	t.Engine.Interrupted = func(t *object.Thread) error {
-		if err := e.halt(t); err != nil {
-			return err
-		}
-		return hooks.Interrupted(t)
-	}
-	t.Engine.Unraisable = func(t *object.Thread, err error, context string, culprit object.Value) {
-		if !t.Halting {
-			hooks.Unraisable(t, err, context, culprit)
-		}
-	}
-}
-
-// halt returns the exception that unwinds a thread, if that must stop.
-func (e *Engine) halt(t *object.Thread) error {
-	if t == e.t && e.cancellation() == nil || t != e.t && !e.closing {
-		return nil
-	}
-	t.Halting = true
-	t.Interrupt.Store(1) // in case Go code drops the exception
-	return object.NewException(object.KeyboardInterrupt)
-}
-
-func (w *watcher) cancellation() error {
-	for _, ctx := range w.contexts {
-		if ctx.Err() != nil {
-			return stopped(ctx)
-		}
-	}
-	return nil
-}
-
-func stopped(ctx context.Context) error { return fmt.Errorf("krait: %w", ctx.Err()) }
-
-// context returns the context for a Go function that a thread calls.
-func (e *Engine) context(t *object.Thread) context.Context {
-	if t != e.t || len(e.contexts) == 0 {
-		return context.Background()
-	}
-	return e.contexts[len(e.contexts)-1]
-}
-
-func (e *Engine) begin(ctx context.Context) {
-	e.contexts = append(e.contexts, ctx)
-	if ctx.Done() == nil || e.wanted.Load() {
-		return
-	}
-	e.wantedFrom = len(e.contexts) - 1
-	e.wanted.Store(true)
-	if e.timer == nil {
-		e.timer = time.AfterFunc(time.Hour, e.tick)
-	}
-	e.arm()
-}
-
-func (w *watcher) arm() {
-	if !w.armed.Load() && w.armed.CompareAndSwap(false, true) {
-		w.timer.Reset(watchInterval)
-	}
-}
-
-func (e *Engine) tick() {
-	if e.armed.Store(false); e.wanted.Load() {
-		e.t.Alert()
-		e.arm()
-	}
-}
-
-// end keeps the first n contexts.
-func (w *watcher) end(n int) {
-	for i := len(w.contexts) - 1; i >= n; i-- {
-		w.contexts[i] = nil
-	}
-	if w.contexts = w.contexts[:n]; n <= w.wantedFrom && w.wanted.Load() {
-		w.wanted.Store(false)
-	}
-}
-
-func (w *watcher) stopWatching() {
-	if w.end(0); w.timer != nil {
-		w.timer.Stop()
-	}
 }

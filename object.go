@@ -13,12 +13,12 @@ import (
 // it is using that engine.
 type Object struct {
 	e   *Engine
-	pin pin
+	pin *pin
 }
 
 // pins is where the search for garbage finds the objects that have handles.
 type pins struct {
-	held    []pin
+	held    []*pin
 	dropped *atomic.Int64 // how many of them Go has found to be unused
 }
 
@@ -32,7 +32,7 @@ func (e *Engine) handle(v object.Value) *Object {
 	if p.dropped == nil {
 		p.dropped = new(atomic.Int64)
 	}
-	o := &Object{e, pin{v, new(atomic.Bool)}}
+	o := &Object{e, &pin{v, new(atomic.Bool)}}
 	p.held = append(p.held, o.pin)
 	count := p.dropped
 	runtime.AddCleanup(o, func(dropped *atomic.Bool) {
@@ -44,10 +44,18 @@ func (e *Engine) handle(v object.Value) *Object {
 
 // sweep lets go of the objects whose handles are gone, once that is worth a pass.
 func (p *pins) sweep() {
-	if len(p.held) > 0 && p.dropped.Load() > int64(len(p.held)/4) {
+	if p.dropped.Load() > int64(len(p.held)/4) {
 		p.dropped.Store(0)
-		p.held = slices.DeleteFunc(p.held, func(p pin) bool { return p.dropped.Load() })
+		p.held = slices.DeleteFunc(p.held, func(p *pin) bool { return p.dropped.Load() })
 	}
+}
+
+// release lets go of all objects, whose handles are of no more use.
+func (p *pins) release() {
+	for _, held := range p.held {
+		held.value = object.Nil
+	}
+	p.held = nil
 }
 
 // Call calls the object.

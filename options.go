@@ -14,58 +14,51 @@ import (
 	"github.com/krait/krait/internal/jit"
 )
 
-// Option is a choice for [New].
-type Option struct{ apply func(*engine.Options) error }
+// Option is a choice for [New]. A nil one chooses nothing.
+type Option func(*engine.Options) error
 
 func option(set func(*engine.Options)) Option {
-	return Option{func(o *engine.Options) error { set(o); return nil }}
+	return func(o *engine.Options) error { set(o); return nil }
 }
 
-func defaultOptions() engine.Options {
+// guestOptions are where an embedded engine starts from. The command starts from CPython's instead.
+func guestOptions() engine.Options {
 	var o engine.Options
-	o.Stdin, o.Stdout, o.Stderr, o.Unbuffered = strings.NewReader(""), io.Discard, io.Discard, true
-	o.Args, o.Guest = []string{""}, new(host.Guest)
+	o.Args, o.Guest, o.Unbuffered = []string{""}, new(host.Guest), true
 	o.Isolated, o.IgnoreEnvironment, o.SafePath, o.UTF8Mode = true, true, true, true
 	o.NoSite, o.NoUserSite, o.DontWriteBytecode = true, true, true
 	return o
 }
 
 // WithStdin sets sys.stdin, which is otherwise empty.
-func WithStdin(r io.Reader) Option {
-	return option(func(o *engine.Options) {
-		if r != nil {
-			o.Stdin = r
-		}
-	})
-}
+func WithStdin(r io.Reader) Option { return option(func(o *engine.Options) { o.Stdin = r }) }
 
-// WithStdout sets sys.stdout, which otherwise discards its output. Nothing is held back in a buffer.
-func WithStdout(w io.Writer) Option {
-	return option(func(o *engine.Options) {
-		if w != nil {
-			o.Stdout = w
-		}
-	})
-}
+// WithStdout sets sys.stdout, which otherwise discards its output. Nothing is held back in a buffer,
+// and an engine makes one Write at a time.
+func WithStdout(w io.Writer) Option { return option(func(o *engine.Options) { o.Stdout = w }) }
 
 // WithStderr is [WithStdout] for sys.stderr.
-func WithStderr(w io.Writer) Option {
-	return option(func(o *engine.Options) {
-		if w != nil {
-			o.Stderr = w
-		}
-	})
-}
+func WithStderr(w io.Writer) Option { return option(func(o *engine.Options) { o.Stderr = w }) }
 
 // WithArgs sets sys.argv.
 func WithArgs(args ...string) Option {
-	return option(func(o *engine.Options) { o.Args = slices.Clone(args) })
+	args = slices.Clone(args)
+	return option(func(o *engine.Options) { o.Args = args })
 }
 
 // WithEnv sets os.environ from entries of the form "NAME=value". It is the engine's own copy, which
 // its child processes inherit.
 func WithEnv(entries ...string) Option {
-	return option(func(o *engine.Options) { o.Guest.Environ = slices.Clone(entries) })
+	entries = slices.Clone(entries)
+	return func(o *engine.Options) error {
+		for i, entry := range entries {
+			if strings.IndexByte(entry, '=') < 0 {
+				return fmt.Errorf("krait: entry %d of the environment is not of the form NAME=value", i)
+			}
+		}
+		o.Guest.Environ = slices.Clone(entries)
+		return nil
+	}
 }
 
 // JITMode says when Python code is compiled to native code.
@@ -80,14 +73,14 @@ const (
 
 // WithJIT sets the mode. Where native code cannot run, an engine interprets in any mode.
 func WithJIT(mode JITMode) Option {
-	return Option{func(o *engine.Options) error {
+	return func(o *engine.Options) error {
 		modes := [...]jit.Mode{JITAuto: jit.Auto, JITOff: jit.Off, JITAlways: jit.Always}
 		if mode < 0 || int(mode) >= len(modes) {
 			return fmt.Errorf("krait: unknown JIT mode %d", mode)
 		}
 		o.JIT.Mode = modes[mode]
 		return nil
-	}}
+	}
 }
 
 // mount makes files readable under a path that stands for no real folder, and returns that.
@@ -104,19 +97,19 @@ func mount(o *engine.Options, name string, files fs.FS) (string, error) {
 // only the modules built into krait can be imported, unless the engine has access to [Files] and
 // finds an installed library.
 func WithLibrary(lib fs.FS) Option {
-	return Option{func(o *engine.Options) (err error) {
+	return func(o *engine.Options) (err error) {
 		o.Stdlib, err = mount(o, "lib"+strconv.Itoa(len(o.Mounts)), lib)
 		return err
-	}}
+	}
 }
 
 // WithModules adds a tree of modules and packages to sys.path. It may be given several times.
 func WithModules(modules fs.FS) Option {
-	return Option{func(o *engine.Options) error {
+	return func(o *engine.Options) error {
 		path, err := mount(o, "modules"+strconv.Itoa(len(o.Mounts)), modules)
 		o.Path = append(o.Path, path)
 		return err
-	}}
+	}
 }
 
 // Access is a set of the things outside an engine that its Python code may use.
@@ -130,26 +123,32 @@ const (
 	Signals   = Access(host.Signals)   // handling the process's signals; Ctrl-C raises KeyboardInterrupt
 )
 
-// WithAccess grants access. Nothing grants what would end or reconfigure the host, such as
+// WithAccess grants access, in addition to any that was granted before. Nothing
+// grants what would end or reconfigure the host, such as
 // os._exit, os.execv or os.chdir.
 func WithAccess(granted Access) Option {
-	return option(func(o *engine.Options) {
-		o.Guest.Granted |= host.Access(granted)
-		o.Signals = o.Guest.Granted&host.Signals != 0
-	})
+	return func(o *engine.Options) error {
+		if unknown := granted &^ (Files | Processes | Network | Signals); unknown != 0 {
+			return fmt.Errorf("krait: unknown access %#x", uint(unknown))
+		}
+		if o.Signals = o.Signals || granted&Signals != 0; o.Guest != nil {
+			o.Guest.Granted |= host.Access(granted)
+		}
+		return nil
+	}
 }
 
 // minSizeLimit leaves room for the buffers of streams.
 const minSizeLimit = 64 << 10
 
 // WithSizeLimit makes an operation raise MemoryError rather than allocate a string, a container or
-// an int of more than so many bytes, which must be at least 64 KiB. It is no cap on the total: a
-// container can pass it an item at a time, and there can be any number of objects.
+// an int of more than so many bytes, which must be at least 64 KiB. It is no cap on the total, as
+// there can be any number of objects.
 func WithSizeLimit(bytes int) Option {
-	return Option{func(o *engine.Options) error {
+	return func(o *engine.Options) error {
 		if o.SizeLimit = bytes; bytes < minSizeLimit {
 			return fmt.Errorf("krait: a size limit must be at least %d bytes, not %d", minSizeLimit, bytes)
 		}
 		return nil
-	}}
+	}
 }

@@ -2,6 +2,7 @@ package krait
 
 import (
 	"fmt"
+	"math"
 	"math/big"
 	"reflect"
 	"slices"
@@ -24,16 +25,8 @@ func goString(s *object.Str) string {
 	return strings.ToValidUTF8(s.String(), "\ufffd")
 }
 
-// descend counts a level of a container, which may hold itself or be endlessly large.
-func descend(t *object.Thread) error {
-	if err := t.Poll(); err != nil {
-		return err
-	}
-	return t.Enter(" while converting to a Go value")
-}
-
 // toGo converts to the Go type that suits v.
-func (e *Engine) toGo(t *object.Thread, v object.Value) (any, error) {
+func (e *Engine) toGo(t *object.Thread, v object.Value, outer *trail) (any, error) {
 	switch v.Exact() {
 	case object.KindNone:
 		return nil, nil
@@ -52,23 +45,23 @@ func (e *Engine) toGo(t *object.Thread, v object.Value) (any, error) {
 	case object.KindStr:
 		return goString(v.Str()), nil
 	case object.KindBytes, object.KindByteArray:
-		return decodeAs[[]byte](e, t, v)
+		return decodeAs[[]byte](e, t, v, outer)
 	case object.KindList, object.KindTuple:
-		return decodeAs[[]any](e, t, v)
+		return decodeAs[[]any](e, t, v, outer)
 	case object.KindDict:
 		for key := range v.Dict().All() {
 			if key.Exact() != object.KindStr {
-				return decodeAs[map[any]any](e, t, v)
+				return decodeAs[map[any]any](e, t, v, outer)
 			}
 		}
-		return decodeAs[map[string]any](e, t, v)
+		return decodeAs[map[string]any](e, t, v, outer)
 	}
 	return e.handle(v), nil
 }
 
-func decodeAs[T any](e *Engine, t *object.Thread, v object.Value) (T, error) {
+func decodeAs[T any](e *Engine, t *object.Thread, v object.Value, outer *trail) (T, error) {
 	result := new(T)
-	err := e.decode(t, v, reflect.ValueOf(result).Elem())
+	err := e.decode(t, v, reflect.ValueOf(result).Elem(), outer)
 	return *result, err
 }
 
@@ -77,7 +70,7 @@ func (e *Engine) decodeTo(v object.Value, dst any) error {
 	if pointer.Kind() != reflect.Pointer || pointer.IsNil() {
 		return fmt.Errorf("krait: the destination must be a pointer that is not nil, not %T", dst)
 	}
-	return e.decode(e.t, v, pointer.Elem())
+	return e.decode(e.t, v, pointer.Elem(), nil)
 }
 
 func mismatch(v object.Value, typ reflect.Type) error {
@@ -85,13 +78,18 @@ func mismatch(v object.Value, typ reflect.Type) error {
 }
 
 // decode stores v in dst.
-func (e *Engine) decode(t *object.Thread, v object.Value, dst reflect.Value) error {
+func (e *Engine) decode(t *object.Thread, v object.Value, dst reflect.Value, outer *trail) error {
+	if err := t.Halted(); err != nil {
+		return err
+	}
 	switch typ, kind := dst.Type(), dst.Kind(); {
 	case dst.CanInt() || dst.CanUint():
 		return decodeInt(t, v, dst)
 	case dst.CanFloat():
 		x, err := t.AsFloat(v)
-		dst.SetFloat(x)
+		if dst.SetFloat(x); err == nil && math.IsInf(dst.Float(), 0) && !math.IsInf(x, 0) {
+			return object.OverflowError.Errorf("the float does not fit Go's %s", typ)
+		}
 		return err
 	case dst.CanComplex():
 		z, err := number.AsComplex(t, v)
@@ -109,9 +107,9 @@ func (e *Engine) decode(t *object.Thread, v object.Value, dst reflect.Value) err
 		if !v.IsInt() {
 			return mismatch(v, typ)
 		}
-		dst.Set(reflect.ValueOf(new(big.Int).Set(v.Big())))
+		dst.Set(reflect.ValueOf(new(big.Int).Set(v.Big())).Elem())
 	case kind == reflect.Interface && typ.NumMethod() == 0:
-		natural, err := e.toGo(t, v)
+		natural, err := e.toGo(t, v, outer)
 		if err != nil {
 			return err
 		}
@@ -123,7 +121,7 @@ func (e *Engine) decode(t *object.Thread, v object.Value, dst reflect.Value) err
 	case kind == reflect.Func && object.Callable(v):
 		return e.pythonFunction(v, dst)
 	default:
-		return e.decodeComposite(t, v, dst)
+		return e.decodeComposite(t, v, dst, outer)
 	}
 	return nil
 }
@@ -145,8 +143,12 @@ func decodeInt(t *object.Thread, v object.Value, dst reflect.Value) error {
 	return nil
 }
 
-func (e *Engine) decodeComposite(t *object.Thread, v object.Value, dst reflect.Value) error {
-	if err := descend(t); err != nil {
+func (e *Engine) decodeComposite(t *object.Thread, v object.Value, dst reflect.Value, outer *trail) error {
+	tr := &trail{place{typ: dst.Type()}, outer}
+	if v.OnHeap() {
+		tr.address = v.Address()
+	}
+	if err := tr.enter(t); err != nil {
 		return err
 	}
 	defer t.Leave()
@@ -155,18 +157,18 @@ func (e *Engine) decodeComposite(t *object.Thread, v object.Value, dst reflect.V
 	case kind == reflect.Pointer:
 		target := reflect.New(dst.Type().Elem())
 		dst.Set(target)
-		return e.decode(t, v, target.Elem())
+		return e.decode(t, v, target.Elem(), tr)
 	case (kind == reflect.Slice || kind == reflect.Array) && v.Kind() != object.KindStr && v.Kind() != object.KindDict && object.Iterable(v):
-		return e.decodeItems(t, v, dst)
+		return e.decodeItems(t, v, dst, tr)
 	case kind == reflect.Map && v.Kind() == object.KindDict:
-		return e.decodeMap(t, v.Dict(), dst)
-	case kind == reflect.Struct && (v.Kind() == object.KindDict || v.Exact() == object.KindOther || v.Kind() == object.KindModule):
-		return e.decodeStruct(t, v, dst)
+		return e.decodeMap(t, v.Dict(), dst, tr)
+	case kind == reflect.Struct && !opaque(dst.Type()) && (v.Kind() == object.KindDict || v.Exact() == object.KindOther || v.Kind() == object.KindModule):
+		return e.decodeStruct(t, v, dst, tr)
 	}
 	return mismatch(v, dst.Type())
 }
 
-func (e *Engine) decodeItems(t *object.Thread, v object.Value, dst reflect.Value) error {
+func (e *Engine) decodeItems(t *object.Thread, v object.Value, dst reflect.Value, tr *trail) error {
 	items, err := t.Collect(v)
 	switch {
 	case err != nil:
@@ -177,18 +179,18 @@ func (e *Engine) decodeItems(t *object.Thread, v object.Value, dst reflect.Value
 		return object.ValueError.Errorf("cannot convert %d items to Go's %s", len(items), dst.Type())
 	}
 	for i := 0; i < len(items) && err == nil; i++ {
-		err = e.decode(t, items[i], dst.Index(i))
+		err = e.decode(t, items[i], dst.Index(i), tr)
 	}
 	return err
 }
 
-func (e *Engine) decodeMap(t *object.Thread, dict *object.Dict, dst reflect.Value) error {
+func (e *Engine) decodeMap(t *object.Thread, dict *object.Dict, dst reflect.Value, tr *trail) error {
 	dst.Set(reflect.MakeMapWithSize(dst.Type(), dict.Len()))
 	for k, v := range dict.All() {
 		key, value := reflect.New(dst.Type().Key()).Elem(), reflect.New(dst.Type().Elem()).Elem()
-		err := e.decode(t, k, key)
+		err := e.decode(t, k, key, tr)
 		if err == nil {
-			err = e.decode(t, v, value)
+			err = e.decode(t, v, value, tr)
 		}
 		switch {
 		case err != nil:
@@ -204,27 +206,29 @@ func (e *Engine) decodeMap(t *object.Thread, dict *object.Dict, dst reflect.Valu
 	return nil
 }
 
-// decodeStruct leaves alone the fields that v lacks.
-func (e *Engine) decodeStruct(t *object.Thread, v object.Value, dst reflect.Value) error {
+// decodeStruct leaves alone the fields that v lacks, but only a dict may lack them all.
+func (e *Engine) decodeStruct(t *object.Thread, v object.Value, dst reflect.Value, tr *trail) (err error) {
 	fields := fieldsOf(dst.Type())
-	if len(fields) == 0 && dst.NumField() > 0 {
-		return mismatch(v, dst.Type())
-	}
+	fits := v.Kind() == object.KindDict || len(fields) == 0
 	for _, f := range fields {
-		member, err := dst.FieldByIndexErr(f.index)
-		if err != nil || !member.CanSet() {
-			continue
-		}
-		value := v.Dict().GetString(f.name)
-		if v.Kind() != object.KindDict {
-			value, err = t.OptionalAttr(v, t.Intern(f.name))
-		}
-		if !value.IsNil() {
-			err = e.decode(t, value, member)
-		}
-		if err != nil {
+		var value object.Value
+		if v.Kind() == object.KindDict {
+			value = v.Dict().GetString(f.name)
+		} else if value, err = t.OptionalAttr(v, t.Intern(f.name)); err != nil {
 			return err
 		}
+		if value.IsNil() {
+			continue
+		}
+		fits = true
+		if member, ok := f.settable(dst); ok {
+			if err := e.decode(t, value, member, tr); err != nil {
+				return err
+			}
+		}
+	}
+	if !fits {
+		return mismatch(v, dst.Type())
 	}
 	return nil
 }

@@ -2,7 +2,6 @@ package krait
 
 import (
 	"cmp"
-	"maps"
 	"math/big"
 	"reflect"
 	"slices"
@@ -15,7 +14,7 @@ import (
 
 var (
 	objectType = reflect.TypeFor[*Object]()
-	bigIntType = reflect.TypeFor[*big.Int]()
+	bigIntType = reflect.TypeFor[big.Int]()
 )
 
 // text returns a str. Bytes that are not UTF-8 become surrogates, from which goString restores them.
@@ -25,8 +24,6 @@ func text(s string) object.Value {
 	}
 	return host.Decode(s)
 }
-
-func sortedKeys(m map[string]any) []string { return slices.Sorted(maps.Keys(m)) }
 
 // named is toPython, but gives a function its name.
 func (e *Engine) named(t *object.Thread, name string, value any) (object.Value, error) {
@@ -51,10 +48,13 @@ func (e *Engine) toPython(t *object.Thread, value any) (object.Value, error) {
 	case string:
 		return text(v), nil
 	}
-	return e.encode(t, reflect.ValueOf(value))
+	return e.encode(t, reflect.ValueOf(value), nil)
 }
 
-func (e *Engine) encode(t *object.Thread, v reflect.Value) (object.Value, error) {
+func (e *Engine) encode(t *object.Thread, v reflect.Value, outer *trail) (object.Value, error) {
+	if err := t.Halted(); err != nil {
+		return object.Nil, err
+	}
 	switch kind := v.Kind(); {
 	case v.CanInt():
 		return object.Int(v.Int()), nil
@@ -72,10 +72,13 @@ func (e *Engine) encode(t *object.Thread, v reflect.Value) (object.Value, error)
 		return object.BytesFromString(string(v.Bytes())), nil
 	case (kind == reflect.Pointer || kind == reflect.Interface || kind == reflect.Func) && v.IsNil():
 		return object.None, nil
+	case kind == reflect.Interface:
+		return e.encode(t, v.Elem(), outer)
 	case kind == reflect.Func:
 		return e.hostFunction("function", v), nil
 	case v.Type() == bigIntType:
-		return object.Big(new(big.Int).Set(v.Interface().(*big.Int))), nil
+		n := v.Interface().(big.Int)
+		return object.Big(new(big.Int).Set(&n)), nil
 	case v.Type() == objectType:
 		o := v.Interface().(*Object)
 		if o.e != e {
@@ -83,29 +86,40 @@ func (e *Engine) encode(t *object.Thread, v reflect.Value) (object.Value, error)
 		}
 		return o.pin.value, nil
 	}
-	if err := t.Enter(" while converting a Go value"); err != nil {
+	return e.encodeComposite(t, v, outer)
+}
+
+func (e *Engine) encodeComposite(t *object.Thread, v reflect.Value, outer *trail) (object.Value, error) {
+	tr := &trail{place{typ: v.Type()}, outer}
+	switch v.Kind() {
+	case reflect.Slice:
+		tr.address, tr.length = v.Pointer(), v.Len()
+	case reflect.Pointer, reflect.Map:
+		tr.address = v.Pointer()
+	}
+	if err := tr.enter(t); err != nil {
 		return object.Nil, err
 	}
 	defer t.Leave()
 	switch v.Kind() {
-	case reflect.Pointer, reflect.Interface:
-		return e.encode(t, v.Elem())
+	case reflect.Pointer:
+		return e.encode(t, v.Elem(), tr)
 	case reflect.Slice, reflect.Array:
-		return e.encodeList(t, v)
+		return e.encodeList(t, v, tr)
 	case reflect.Map:
-		return e.encodeDict(t, v)
+		return e.encodeDict(t, v, tr)
 	case reflect.Struct:
-		if fields := fieldsOf(v.Type()); len(fields) > 0 || v.NumField() == 0 {
-			return e.encodeStruct(t, v, fields)
+		if !opaque(v.Type()) {
+			return e.encodeStruct(t, v, tr)
 		}
 	}
 	return object.Nil, object.TypeError.Errorf("cannot convert Go's %s to Python", v.Type())
 }
 
-func (e *Engine) encodeList(t *object.Thread, v reflect.Value) (object.Value, error) {
+func (e *Engine) encodeList(t *object.Thread, v reflect.Value, tr *trail) (object.Value, error) {
 	list := object.NewList()
 	for i := range v.Len() {
-		item, err := e.encode(t, v.Index(i))
+		item, err := e.encode(t, v.Index(i), tr)
 		if err != nil {
 			return object.Nil, err
 		}
@@ -115,7 +129,7 @@ func (e *Engine) encodeList(t *object.Thread, v reflect.Value) (object.Value, er
 }
 
 // encodeDict puts keys that are strings or ints in order, so that a program's output can be repeated.
-func (e *Engine) encodeDict(t *object.Thread, v reflect.Value) (object.Value, error) {
+func (e *Engine) encodeDict(t *object.Thread, v reflect.Value, tr *trail) (object.Value, error) {
 	entries := make([][2]reflect.Value, 0, v.Len())
 	for entry := v.MapRange(); entry.Next(); {
 		entries = append(entries, [...]reflect.Value{entry.Key(), entry.Value()})
@@ -133,16 +147,13 @@ func (e *Engine) encodeDict(t *object.Thread, v reflect.Value) (object.Value, er
 	})
 	dict := object.NewDictSized(len(entries))
 	for _, entry := range entries {
-		key, err := e.encode(t, entry[0])
+		key, err := e.encode(t, entry[0], tr)
 		if err != nil {
 			return object.Nil, err
 		}
-		if list := key.List(); list != nil && entry[0].Kind() == reflect.Array {
-			key = object.TupleOf(list.Snapshot()...)
-		}
-		value, err := e.encode(t, entry[1])
+		value, err := e.encode(t, entry[1], tr)
 		if err == nil {
-			err = dict.Set(t, key, value)
+			err = dict.Set(t, frozen(key, entry[0]), value)
 		}
 		if err != nil {
 			return object.Nil, err
@@ -151,30 +162,29 @@ func (e *Engine) encodeDict(t *object.Thread, v reflect.Value) (object.Value, er
 	return dict.Value(), nil
 }
 
-// field is a field of a struct that Python sees.
-type field struct {
-	name  string
-	index []int
-}
-
-func fieldsOf(typ reflect.Type) (fields []field) {
-	for _, f := range reflect.VisibleFields(typ) {
-		promoted := f.Anonymous && f.Type.Kind() == reflect.Struct
-		if name := cmp.Or(f.Tag.Get("krait"), f.Name); f.IsExported() && !promoted && name != "-" {
-			fields = append(fields, field{name, f.Index})
-		}
+// frozen turns the lists that the arrays in a key have become into tuples.
+func frozen(key object.Value, source reflect.Value) object.Value {
+	if source.Kind() == reflect.Interface {
+		source = source.Elem()
 	}
-	return fields
+	if source.Kind() != reflect.Array {
+		return key
+	}
+	items := key.List().Snapshot()
+	for i, item := range items {
+		items[i] = frozen(item, source.Index(i))
+	}
+	return object.TupleOf(items...)
 }
 
-func (e *Engine) encodeStruct(t *object.Thread, v reflect.Value, fields []field) (object.Value, error) {
+func (e *Engine) encodeStruct(t *object.Thread, v reflect.Value, tr *trail) (object.Value, error) {
 	result := namespace.New()
-	for _, f := range fields {
+	for _, f := range fieldsOf(v.Type()) {
 		member, err := v.FieldByIndexErr(f.index)
 		if err != nil || !member.CanInterface() { // it is inside a nil pointer, or one that is not exported
 			continue
 		}
-		value, err := e.encode(t, member)
+		value, err := e.encode(t, member, tr)
 		if err != nil {
 			return object.Nil, err
 		}

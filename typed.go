@@ -45,7 +45,7 @@ func toScalar[T scalar](e *Engine, t *object.Thread, v object.Value) (x T, err e
 	if plain {
 		return x, nil
 	}
-	return decodeAs[T](e, t, v)
+	return decodeAs[T](e, t, v, nil)
 }
 
 // typedCaller returns nil if f has none of the signatures.

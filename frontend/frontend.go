@@ -27,6 +27,7 @@ type Options struct {
 	Optimize      int            // 1 drops assertions, 2 also docstrings
 	Futures       bytecode.Flags // features in force before any that the source imports
 	TopLevelAwait bool
+	NoFiles       bool // File is not opened to quote a line in an error
 }
 
 // Compile turns source into a code object.
@@ -53,7 +54,7 @@ func CompileTree(mod ast.Mod, opts Options) (*bytecode.Code, error) {
 	code, err := compile.Compile(mod, compile.Options{
 		File: opts.File, Optimize: opts.Optimize, Futures: futures, TopLevelAwait: opts.TopLevelAwait, Warn: opts.Warn,
 	})
-	return code, locate(err, opts.File)
+	return code, locate(err, opts)
 }
 
 // Fold evaluates a tree's constant expressions in place, and returns the features in force in it.
@@ -62,30 +63,32 @@ func Fold(mod ast.Mod, opts Options) (bytecode.Flags, error) {
 	if futures |= opts.Futures; err == nil {
 		err = fold.Tree(mod, fold.Options{Debug: opts.Optimize == 0, LazyAnnotations: futures&bytecode.FutureAnnotations != 0})
 	}
-	return futures, locate(err, opts.File)
+	return futures, locate(err, opts)
 }
 
 // Symbols returns the symbol table of a tree.
 func Symbols(mod ast.Mod, opts Options) (*symtable.Table, error) {
 	futures, err := compile.Futures(mod)
 	if err != nil {
-		return nil, locate(err, opts.File)
+		return nil, locate(err, opts)
 	}
 	table, err := symtable.Build(mod, (futures|opts.Futures)&bytecode.FutureAnnotations != 0)
-	return table, locate(err, opts.File)
+	return table, locate(err, opts)
 }
 
 // locate adds the file to a syntax error found in a tree. A tree has no text, so the line is read from the file, if there is one.
-func locate(err error, file string) error {
+func locate(err error, opts Options) error {
 	var e *diag.Error
 	if !errors.As(err, &e) || !e.Class.IsSyntax() {
 		return err
 	}
-	e.File = file
-	if info, statErr := os.Stat(file); statErr != nil || !info.Mode().IsRegular() {
+	if e.File = opts.File; opts.NoFiles {
 		return err
 	}
-	src, _ := os.ReadFile(file)
+	if info, statErr := os.Stat(e.File); statErr != nil || !info.Mode().IsRegular() {
+		return err
+	}
+	src, _ := os.ReadFile(e.File)
 	text := string(bytes.TrimPrefix(src, []byte("\ufeff")))
 	number := 0
 	for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)) {

@@ -24,17 +24,17 @@ func watchCall(in *instr, f *frame, t *thread) (*instr, *frame) {
 			in.Site.Arguments[min(i, 2)] |= ir.KindOf(in.Load(f, o))
 		}
 	}
-	if callee.Kind() == object.KindBuiltin && len(in.List) > 0 && goesByShape(object.As[object.Builtin](callee).Spec) {
+	if callee.Kind() == object.KindBuiltin && len(in.List) > 0 && goesByShape(object.As[object.Builtin](callee)) {
 		ruleFor(in, t, in.Load(f, in.List[0]))
 	}
 	return call(in, f, t)
 }
 
 // goesByShape reports whether native code can answer a built-in from its first argument's shape.
-func goesByShape(spec *object.Spec) bool {
-	switch spec.Name {
+func goesByShape(f *object.Builtin) bool {
+	switch f.Spec.Name {
 	case "isinstance", "hasattr", "getattr", "abs":
-		return spec.Module == "builtins"
+		return f.Home() == "builtins"
 	}
 	return false
 }

@@ -117,7 +117,7 @@ func buildTuple(in *instr, f *frame, _ *thread) (*instr, *frame) {
 
 func listAppend(in *instr, f *frame, t *thread) (*instr, *frame) {
 	l := in.Load(f, in.A).List()
-	if l == nil {
+	if l == nil || l.CheckRoom(t) != nil {
 		return evaluate(in, f, t)
 	}
 	l.Append(in.Load(f, in.B))

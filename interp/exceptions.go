@@ -16,7 +16,9 @@ func Throw(t *thread, err error) (*instr, *frame) {
 	}
 	for {
 		f := t.Current()
-		if f.Code.Program != nil && !t.Halting {
+		if f.Code.Program != nil && t.Halting {
+			release(t, f, e)
+		} else if f.Code.Program != nil {
 			if in := Current(f); in.Op == ir.ForIter && object.Matches(e, object.StopIteration) {
 				return in.Target, f // from a __next__ that ran as a frame of this loop
 			}
@@ -34,6 +36,25 @@ func Throw(t *thread, err error) (*instr, *frame) {
 		if pop(t, f, e) {
 			return nil, nil
 		}
+	}
+}
+
+// release leaves the with statements of a frame that is being halted, as far as that takes no Python
+// code: locks are released and files closed.
+func release(t *thread, f *frame, e *object.Exception) {
+	p := ir.Of(f.Code)
+	h := p.HandlerOf(Current(f))
+	for left := len(p.Handlers); h != nil && left > 0; left-- { // hand-made handlers may form a ring
+		in := h.Target
+		for in.Op == ir.PushHandled || in.Op == ir.Move {
+			in = in.Next()
+		}
+		if in.Op == ir.ExitWith {
+			if exit := in.Load(f, in.A); !exit.IsNil() && exit.Kind() == object.KindBuiltin {
+				_, _ = ops.ExitWith(t, exit, e.Value()) // the halt is the error that counts
+			}
+		}
+		h = p.HandlerOf(h.Target)
 	}
 }
 

@@ -321,7 +321,7 @@ var table = [NumOps]Info{
 	BuildSlice: row("BuildSlice", Quiet, func(_ *thread, _ *Instr, a, b, c value) (value, error) {
 		return object.NewSlice(a, b, c.OrNone()).Value(), nil
 	}),
-	ListAppend:  row("ListAppend", Quiet, func(_ *thread, _ *Instr, a, b, _ value) (value, error) { return effect(ops.ListAppend(a, b)) }),
+	ListAppend:  row("ListAppend", Quiet, func(t *thread, _ *Instr, a, b, _ value) (value, error) { return effect(ops.ListAppend(t, a, b)) }),
 	ListExtend:  row("ListExtend", 0, func(t *thread, _ *Instr, a, b, _ value) (value, error) { return effect(ops.ListExtend(t, a, b)) }),
 	ListToTuple: row("ListToTuple", 0, func(t *thread, _ *Instr, a, _, _ value) (value, error) { return t.Call(object.TupleType.Value(), a) }),
 	SetAdd:      row("SetAdd", 0, func(t *thread, _ *Instr, a, b, _ value) (value, error) { return effect(ops.SetAdd(t, a, b)) }),

@@ -203,6 +203,7 @@ func (b *builder) appendTo(list, v val) {
 	boxed, none := b.boxAll(v), b.constant(object.None)
 	n := b.load(list, listLen).n
 	grow := func() {
+		b.guardRoom(list, listLen, object.ValueSize)
 		b.callQuietly(appendHelper, append(words(list.p), boxed...)...)
 		b.forget(listHeads, elements)
 		b.give(none)
@@ -215,6 +216,14 @@ func (b *builder) appendTo(list, v val) {
 		b.coldly(grow)
 	})
 	b.coldly(grow)
+}
+
+// guardRoom leaves it to the interpreter to refuse an item for a container that is at the size limit.
+// Only a limit that the host has lowered is worth a guard.
+func (b *builder) guardRoom(container val, length field, itemSize int) {
+	if limit := b.t.Engine.SizeLimit; limit < object.MaxAllocation {
+		b.guard(test{ssa.Lt, b.load(container, length).n, b.word(int64(limit / itemSize))})
+	}
 }
 
 // coldly ends what is left of a path after its usual cases.

@@ -78,7 +78,7 @@ func (b *builder) searchToStore(dict, key val, seen ir.Kinds) found {
 }
 
 func (b *builder) addEntry(dict, key val, hash *ssa.Value, v val) {
-	if !b.dead() {
+	if b.guardRoom(dict, dictLen, object.DictItemSize); !b.dead() {
 		w := b.boxAll(key, v)
 		b.callQuietly(addEntryHelper, dict.p, w[0], w[1], hash, w[2], w[3])
 		b.forget(tables)
@@ -115,6 +115,7 @@ func (b *builder) addToSet(set, key val, seen ir.Kinds) {
 	if b.when(b.present(slot), func() { b.give(none) }); b.dead() {
 		return
 	}
+	b.guardRoom(set, setLen, object.SetItemSize)
 	p, n := b.box(key)
 	b.callQuietly(addKeyHelper, set.p, p, n, slot.hash)
 	b.forget(tables)

@@ -86,7 +86,7 @@ func (b *builder) callIntrinsic(callee object.Value, args []val) bool {
 		}
 	case object.KindBuiltin:
 		if f := object.As[object.Builtin](callee); f.Spec.Owner == nil {
-			name = f.Spec.Module + "." + f.Spec.Name
+			name = f.Home() + "." + f.Spec.Name
 		}
 	default:
 		// dict's methods do the same for a subclass.

@@ -43,14 +43,15 @@ func (b *builder) lowerField() {
 	b.dispatch(b.get(b.in.A), b.in.Seen[0], b.in.Waiting(), func(v val, _ ir.Kinds) { b.give(v) })
 }
 
-// maxQuietConcat is the size from which a concatenation might have to be refused.
+// maxQuietConcat is the size from which a concatenation might have to be refused, unless the
+// host has set a lower limit.
 const maxQuietConcat = 1 << 30
 
 func (b *builder) concatStrs() {
 	in := b.in
 	b.dispatch(b.get(in.A), in.Seen[0], ir.Str, func(x val, _ ir.Kinds) {
 		b.dispatch(b.get(in.B), in.Seen[1], ir.Str, func(y val, _ ir.Kinds) {
-			b.guard(test{ssa.LtU, b.op(ssa.Add, b.load(x, strSize).n, b.load(y, strSize).n), b.word(maxQuietConcat)})
+			b.guard(test{ssa.LtU, b.op(ssa.Add, b.load(x, strSize).n, b.load(y, strSize).n), b.word(int64(min(maxQuietConcat, b.t.Engine.SizeLimit)))})
 			b.giveStr(concatHelper, x.p, y.p)
 		})
 	})

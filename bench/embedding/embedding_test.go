@@ -51,10 +51,12 @@ type function func(int64) int64
 // An interpreter runs source with a function host, and returns its functions and a way to close it.
 type interpreter func(ctx context.Context, source string) (lookup func(string) function, closer func())
 
+const reflective = "krait-reflect"
+
 var interpreters = []struct {
 	name  string
 	start interpreter
-}{{"krait", startKrait(true)}, {"krait-reflect", startKrait(false)}, {"starlark", startStarlark}, {"gpython", startGPython}}
+}{{"krait", startKrait(true)}, {reflective, startKrait(false)}, {"starlark", startStarlark}, {"gpython", startGPython}}
 
 // counter has none of the signatures that krait calls without reflection.
 type counter int64
@@ -108,6 +110,9 @@ func startGPython(_ context.Context, source string) (func(string) function, func
 
 func BenchmarkStart(b *testing.B) {
 	for _, i := range interpreters {
+		if i.name == reflective {
+			continue
+		}
 		b.Run(i.name, func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
@@ -146,7 +151,15 @@ func BenchmarkLoop(b *testing.B) {
 
 func BenchmarkRecursion(b *testing.B) { each(b, "fib", repeat(22, 17711)) }
 
-func BenchmarkGoToPython(b *testing.B) { each(b, "same", repeat(1000, 1000)) }
+func BenchmarkGoToPython(b *testing.B) {
+	each(b, "same", repeat(1000, 1000))
+	b.Run("krait-by-name", func(b *testing.B) {
+		e, ctx := must(krait.New()), b.Context()
+		defer e.Close()
+		check(e.Exec(ctx, source))
+		repeat(1000, 1000)(b, func(n int64) int64 { return must(e.Call(ctx, "same", n)).(int64) })
+	})
+}
 
 func BenchmarkPythonToGo(b *testing.B) {
 	each(b, "call_host", func(b *testing.B, f function) {

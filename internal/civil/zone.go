@@ -12,10 +12,15 @@ type Zone struct{ location *time.Location }
 // LocalZone reads the zone from the environment as it is now. Like C's tzset, and
 // unlike time.Local, it also understands a rule such as EST5EDT,M3.2.0,M11.1.0 in TZ.
 func LocalZone() Zone {
-	name, ok := os.LookupEnv("TZ")
-	if name = strings.TrimPrefix(name, ":"); !ok {
-		name = "/etc/localtime"
+	if name, ok := os.LookupEnv("TZ"); ok {
+		return NamedZone(name)
 	}
+	return NamedZone("/etc/localtime")
+}
+
+// NamedZone returns the zone for a value of TZ.
+func NamedZone(name string) Zone {
+	name = strings.TrimPrefix(name, ":")
 	if location, err := time.LoadLocation(name); err == nil {
 		return Zone{location}
 	}

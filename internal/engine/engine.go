@@ -43,8 +43,19 @@ type Engine struct {
 	main *object.Module
 }
 
+// Option changes the options, or refuses to. The root package declares them.
+type Option = func(*Options) error
+
 // New returns an engine, which the caller must close.
-func New(o Options) (*Engine, error) {
+func New(o Options, changes ...Option) (*Engine, error) {
+	for _, change := range changes {
+		if change == nil {
+			continue
+		}
+		if err := change(&o); err != nil {
+			return nil, err
+		}
+	}
 	core := object.NewEngine()
 	t := core.Main
 	*host.ConfigOf(t) = o.Config
@@ -167,7 +178,7 @@ func (e *Engine) Close() (flushed bool) {
 	finalize.Exit(t)
 	host.FlushFiles(t)
 	flushed = e.flush(flushed) && flushed
-	if host.ConfigOf(t).Guest != nil {
+	if host.IsGuest(t) {
 		signal.Stop(t)
 	}
 	if len(t.Engine.Threads()) == 1 { // a daemon thread may have frames in native code

@@ -27,8 +27,9 @@ func policyOf(module string) *policy {
 			free: "fspath strerror uname cpu_count sysconf urandom times major minor makedev putenv unsetenv sched_yield sched_getaffinity " +
 				"getpid getppid getuid geteuid getgid getegid getgroups getpgrp getpgid getsid getloadavg getpriority waitstatus_to_exitcode " +
 				"WIFEXITED WEXITSTATUS WIFSIGNALED WTERMSIG WIFSTOPPED WSTOPSIG WIFCONTINUED WCOREDUMP isatty device_encoding " +
-				"_path_normpath _path_splitroot_ex",
-			host.Files: "open access getcwd getcwdb listdir scandir stat lstat statvfs fstatvfs chmod chown lchown fchmod fchown mkdir mkfifo " +
+				"_path_normpath _path_splitroot_ex " +
+				"stat lstat listdir scandir", // these four ask for themselves, unless the file is in a mount
+			host.Files: "open access getcwd getcwdb statvfs fstatvfs chmod chown lchown fchmod fchown mkdir mkfifo " +
 				"link symlink readlink rename replace remove unlink rmdir truncate ftruncate utime fsync fdatasync sync getlogin " +
 				"getxattr setxattr removexattr listxattr",
 			host.Processes: "system kill killpg wait waitpid openpty tcgetpgrp",
@@ -69,7 +70,7 @@ func (p *policy) needs(function string) host.Access {
 // guarded returns what fills a module and, for a guest, makes the functions that it may not use refuse.
 func guarded(name string, fill importer.Builtin) importer.Builtin {
 	return func(t *object.Thread, m *object.Module) error {
-		if err := fill(t, m); err != nil || host.ConfigOf(t).Guest == nil {
+		if err := fill(t, m); err != nil || !host.IsGuest(t) {
 			return err
 		}
 		p := policyOf(name)

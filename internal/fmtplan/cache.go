@@ -7,7 +7,7 @@ const (
 )
 
 // Cache keeps the plans of recent templates, two for each hash. The zero Cache is empty.
-type Cache [cacheSets][2]cached
+type Cache struct{ sets *[cacheSets][2]cached }
 
 type cached struct {
 	template string
@@ -17,7 +17,10 @@ type cached struct {
 
 // Get returns the plan for a template, given any hash of it.
 func (c *Cache) Get(syntax Syntax, template string, hash int64) *Plan {
-	set := &c[uint64(hash)%cacheSets]
+	if c.sets == nil {
+		c.sets = new([cacheSets][2]cached)
+	}
+	set := &c.sets[uint64(hash)%cacheSets]
 	for i := range set {
 		if e := &set[i]; e.plan != nil && e.syntax == syntax && e.template == template {
 			return e.plan

@@ -53,7 +53,9 @@ type MainThread struct {
 
 // Interrupt makes t, the main thread, serve its interrupts, even if it is in Wait.
 func (m *MainThread) Interrupt(t *object.Thread) {
-	t.Alert()
+	if t.Alert(); !m.Interruptible {
+		return
+	}
 	go func() {
 		// The thread may be just about to make its call, so one try is not enough.
 		for pause := 50 * time.Microsecond; t.Interrupt.Load() != 0; pause = min(2*pause, 20*time.Millisecond) {

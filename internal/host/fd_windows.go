@@ -1,6 +1,10 @@
 package host
 
-import "syscall"
+import (
+	"syscall"
+
+	"github.com/krait/krait/internal/object"
+)
 
 // handle returns the handle behind a descriptor. Handles are multiples of four, so apart from the
 // three standard streams each can be its own descriptor.
@@ -59,4 +63,16 @@ func SetInheritable(fd int, inherited bool) error {
 		flags = syscall.HANDLE_FLAG_INHERIT
 	}
 	return syscall.SetHandleInformation(handle(fd), syscall.HANDLE_FLAG_INHERIT, flags)
+}
+
+// AwaitReadable precedes a read that might wait.
+func AwaitReadable(*object.Thread, int) error { return nil }
+
+// WaitToWrite is Wait for Write.
+func WaitToWrite(t *object.Thread, fd int, data []byte) (n int, err error) {
+	err = Wait(t, func() (err error) {
+		n, err = Write(fd, data)
+		return err
+	})
+	return n, err
 }

@@ -31,6 +31,9 @@ const (
 	Descriptors = Files | Processes | Network
 )
 
+// IsGuest reports whether the engine is embedded in a process that it does not own.
+func IsGuest(t *object.Thread) bool { return ConfigOf(t).Guest != nil }
+
 // May reports whether the engine has any of the kinds of access.
 func May(t *object.Thread, wanted Access) bool { return ConfigOf(t).may(wanted) }
 
@@ -59,6 +62,16 @@ func Environ(t *object.Thread) []string {
 		return append([]string{}, guest.Environ...)
 	}
 	return os.Environ()
+}
+
+// LookupEnv reads a variable of the engine's environment.
+func LookupEnv(t *object.Thread, name string) (value string, found bool) {
+	for _, entry := range slices.Backward(Environ(t)) {
+		if value, found = strings.CutPrefix(entry, name+"="); found {
+			return value, true
+		}
+	}
+	return "", false
 }
 
 // Setenv sets a variable of the engine's environment.

@@ -279,7 +279,7 @@ func (im *importer) explainAbsence(t *object.Thread, name string, path object.Va
 	_, last := split(name)
 	for _, folder := range folders {
 		for _, suffix := range [...]string{".cpython-313-" + host.Multiarch + ".so", ".abi3.so", ".so"} {
-			if _, err := os.Stat(filepath.Join(folder, last+suffix)); err == nil {
+			if _, err := host.ConfigOf(t).Stat(filepath.Join(folder, last+suffix)); err == nil {
 				return notFound(name, message+": it is a C extension, which krait cannot load")
 			}
 		}

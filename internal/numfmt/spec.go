@@ -281,3 +281,12 @@ func toUpper(text []byte) {
 		}
 	}
 }
+
+// LeastSize returns how many bytes the width or the precision alone demand of a finite number.
+func (s *Spec) LeastSize() int {
+	switch s.Type {
+	case 'f', 'F', 'e', 'E', '%', 'd', 'i', 'u', 'o', 'x', 'X':
+		return max(s.Width, s.Precision)
+	}
+	return s.Width
+}

@@ -105,15 +105,13 @@ func (t *Thread) Subclasses(typ *Type) []*Type {
 
 // Lookup finds a name along the MRO, and returns Nil if no class has it.
 func (t *Thread) Lookup(typ *Type, name *Str) Value {
-	e := &t.Engine.lookups[(uint64(name.Hash())^uint64(typ.Value().Address()>>6))%lookupCacheSize]
-	if e.typ != typ || e.name != name || e.valid.broken {
-		value, valid := typ.Lookup(name)
-		*e = cachedLookup{typ, name, value, valid}
+	hash := uint64(name.Hash()) ^ uint64(typ.Value().Address()>>6)
+	if e := t.Engine.lookups.at(hash); e.typ == typ && e.name == name && !e.valid.broken {
+		return e.value
 	}
-	return e.value
+	value, valid := typ.Lookup(name)
+	return t.Engine.lookups.fill(hash, cachedLookup{typ, name, value, valid}).value
 }
-
-const lookupCacheSize = 1024
 
 type cachedLookup struct {
 	typ   *Type

@@ -274,7 +274,7 @@ func (d *Dict) Set(t *Thread, key, value Value) error {
 	if i >= 0 {
 		d.SetAt(i, value)
 	} else if err == nil {
-		d.Add(key, hash, value)
+		err = d.Insert(t, key, hash, value)
 	}
 	return err
 }
@@ -459,6 +459,10 @@ func (d *Dict) fillFrom(other *Dict) {
 		d.rebuild(max(other.used, grownSize(min(other.used, maxUnindexed-1))))
 	default:
 		d.entries = append(make([]Entry, 0, other.used), other.entries...)
-		d.index, d.mask, d.free = &slices.Clone(unsafe.Slice(other.index, other.mask+1))[0], other.mask, other.free
+		d.copyIndex(other)
 	}
+}
+
+func (d *Dict) copyIndex(other *Dict) {
+	d.index, d.mask, d.free = &slices.Clone(unsafe.Slice(other.index, other.mask+1))[0], other.mask, other.free
 }

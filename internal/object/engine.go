@@ -32,11 +32,11 @@ type Engine struct {
 	states     map[reflect.Type]any
 	subclasses map[*Type]*[]weak.Pointer[Type] // of built-in types
 
-	lookups               [lookupCacheSize]cachedLookup
-	loadRules, storeRules [ruleCacheSize]*Rule
+	lookups               cache[cachedLookup]
+	loadRules, storeRules cache[*Rule]
 }
 
-// Hooks lead to the layers above this package. Package engine sets them all.
+// Hooks lead to the layers above this package. Package engine sets all but Halt.
 type Hooks struct {
 	Runner Runner
 	// Import imports a module by its absolute name, and returns that module itself.
@@ -47,6 +47,9 @@ type Hooks struct {
 	Unraisable func(t *Thread, err error, context string, culprit Value)
 	// Interrupted serves a thread whose Interrupt word was set, once other threads have had their turns.
 	Interrupted func(t *Thread) error
+	// Halt is nil unless the engine is embedded. If a thread must stop, it sets Halting and returns an
+	// exception. It runs no Python code.
+	Halt func(t *Thread) error
 	// Mortal is told of each new object that has work to do when it dies: see Slots.Del.
 	Mortal func(t *Thread, v Value)
 	// Collect finalises the objects that can no longer be reached, as gc.collect does.
@@ -82,6 +85,9 @@ func NewEngine() *Engine {
 		interned:       map[string]*Str{},
 		states:         map[reflect.Type]any{},
 		subclasses:     map[*Type]*[]weak.Pointer[Type]{},
+		lookups:        newCache[cachedLookup](),
+		loadRules:      newCache[*Rule](),
+		storeRules:     newCache[*Rule](),
 	}
 	e.Main = e.NewThread()
 	e.lock.holder, e.lock.interval = e.Main, defaultSwitchInterval
@@ -119,9 +125,9 @@ func (e *Engine) SetRecursionLimit(limit int32) {
 
 // DropCaches empties the caches that would keep dead classes from Go's collector.
 func (e *Engine) DropCaches() {
-	clear(e.lookups[:])
-	clear(e.loadRules[:])
-	clear(e.storeRules[:])
+	clear(e.lookups.slots)
+	clear(e.loadRules.slots)
+	clear(e.storeRules.slots)
 }
 
 // State returns the engine's one T, which starts zeroed. It is where a module keeps what changes.

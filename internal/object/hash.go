@@ -41,7 +41,10 @@ func (t *Thread) HashItems(items []Value, salt uint64) (int64, error) {
 		case item.p.shape == StrType.instances:
 			hash = As[Str](item).Hash()
 		default:
-			err := t.Enter(" while hashing")
+			err := t.Halted()
+			if err == nil {
+				err = t.Enter(" while hashing")
+			}
 			if err != nil {
 				return 0, err
 			}

@@ -87,7 +87,9 @@ func (d *Dict) mergeDict(t *Thread, other *Dict, repeated func(key Value) error)
 		case err != nil:
 			return err
 		case i < 0:
-			d.Add(e.Key, e.Hash, e.Value)
+			if err := d.Insert(t, e.Key, e.Hash, e.Value); err != nil {
+				return err
+			}
 		case repeated != nil:
 			return repeated(e.Key)
 		default:

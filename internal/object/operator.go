@@ -110,6 +110,9 @@ func (t *Thread) Compare(a, b Value, op CompareOp) (Value, error) {
 	if holds, ok := QuickCompare(a, b, op); ok {
 		return Bool(holds), nil
 	}
+	if err := t.Halted(); err != nil {
+		return Nil, err
+	}
 	if err := t.Enter(" in comparison"); err != nil {
 		return Nil, err
 	}

@@ -60,6 +60,9 @@ func (t *Thread) Str(v Value) (*Str, error) {
 }
 
 func (t *Thread) text(v Value, slot UnaryFunc, method, where string) (*Str, error) {
+	if err := t.Halted(); err != nil {
+		return nil, err
+	}
 	if err := t.Enter(where); err != nil {
 		return nil, err
 	}
@@ -70,6 +73,9 @@ func (t *Thread) text(v Value, slot UnaryFunc, method, where string) (*Str, erro
 	}
 	if s.Kind() != KindStr {
 		return nil, TypeError.Errorf("%s returned non-string (type %s)", method, s.TypeName())
+	}
+	if len(As[Str](s).s) > t.Engine.SizeLimit {
+		return nil, NewException(MemoryError)
 	}
 	return As[Str](s), nil
 }
@@ -320,10 +326,8 @@ func (t *Thread) Extend(l *List, iterable Value) error {
 		}
 		return err
 	}
-	if iterable.Exact() == KindRange {
-		if n, fits := As[Range](iterable).Length.Small(); fits && t.CheckSize(int(n), ValueSize) != nil {
-			return NewException(MemoryError)
-		}
+	if n := plainLength(iterable); t.CheckSize(n, ValueSize) != nil || t.CheckSize(l.length+n, ValueSize) != nil {
+		return NewException(MemoryError)
 	}
 	if l.extendPlain(iterable) {
 		return nil
@@ -344,8 +348,8 @@ func (t *Thread) Extend(l *List, iterable Value) error {
 		if v.IsNil() || err != nil {
 			return err
 		}
-		if l.length == l.capacity && t.CheckSize(l.length, ValueSize) != nil {
-			return NewException(MemoryError)
+		if err := l.CheckRoom(t); err != nil {
+			return err
 		}
 		if l.Append(v); first && expected > 1 && !iterable.Type().Is(HeapType) && expected < t.Engine.SizeLimit/ValueSize {
 			l.Reserve(expected - 1)

@@ -49,24 +49,22 @@ const (
 	special
 )
 
-const ruleCacheSize = 1024
-
 // LoadRule returns the rule for loading an attribute.
 func (t *Thread) LoadRule(shape *Shape, name *Str) *Rule {
-	slot := &t.Engine.loadRules[(uint64(name.Hash())^shape.hash())%ruleCacheSize]
-	if r := *slot; r == nil || r.Shape != shape || r.broken || !r.Name.Equal(name) {
-		*slot = t.rule(shape, name, loading)
+	hash := uint64(name.Hash()) ^ shape.hash()
+	if r := *t.Engine.loadRules.at(hash); r != nil && r.Shape == shape && !r.broken && r.Name.Equal(name) {
+		return r
 	}
-	return *slot
+	return t.Engine.loadRules.fill(hash, t.rule(shape, name, loading))
 }
 
 // StoreRule returns the rule for storing an attribute.
 func (t *Thread) StoreRule(shape *Shape, name *Str) *Rule {
-	slot := &t.Engine.storeRules[(uint64(name.Hash())^shape.hash())%ruleCacheSize]
-	if r := *slot; r == nil || r.Shape != shape || r.broken || !r.Name.Equal(name) {
-		*slot = t.rule(shape, name, storing)
+	hash := uint64(name.Hash()) ^ shape.hash()
+	if r := *t.Engine.storeRules.at(hash); r != nil && r.Shape == shape && !r.broken && r.Name.Equal(name) {
+		return r
 	}
-	return *slot
+	return t.Engine.storeRules.fill(hash, t.rule(shape, name, storing))
 }
 
 // PlainStoreRule returns the rule for object.__setattr__, which passes over a class's own. A

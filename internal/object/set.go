@@ -158,6 +158,9 @@ func (s *Set) AddHashed(t *Thread, key Value, hash int64) error {
 	if err != nil || e.Key.p != nil {
 		return err
 	}
+	if err := t.CheckRoom(s.used, SetItemSize); err != nil {
+		return err
+	}
 	fresh := e.Hash == 0
 	e.Hash, e.Key = hash, key
 	s.used++

@@ -32,8 +32,7 @@ type Spec struct {
 	Name      string
 	Signature string
 	Doc       string
-	Owner     *Type  // of a method
-	Module    string // of a function
+	Owner     *Type // of a method
 	Call      Func
 	Direct    Direct
 

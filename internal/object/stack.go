@@ -17,6 +17,8 @@ type stack struct {
 const (
 	firstChunkSlots = 1 << 10
 	maxChunkSlots   = 1 << 20
+	// minStackLimit keeps a small size limit from cutting ordinary recursion short.
+	minStackLimit = 128 << 20
 )
 
 func (t *Thread) initStack() {
@@ -37,7 +39,7 @@ func (t *Thread) nextChunk(slots int) (*Frame, error) {
 	next := t.current + 1
 	if next == len(t.chunks) || len(t.chunks[next]) < slots+StackSlack {
 		size := max(min(8*len(t.chunks[t.current]), maxChunkSlots), slots+StackSlack)
-		if err := CheckSize(size+next*maxChunkSlots, ValueSize); err != nil {
+		if err := checkSize(size+next*maxChunkSlots, ValueSize, max(t.Engine.SizeLimit, minStackLimit)); err != nil {
 			return nil, err
 		}
 		t.chunks = append(t.chunks[:next], make([]Value, size))

@@ -139,9 +139,29 @@ func (t *Thread) Poll() error {
 	return t.serveInterrupt()
 }
 
+// Halted is Poll for a long computation during which no other code may run: it only notices that the
+// host wants the thread stopped.
+func (t *Thread) Halted() error {
+	if t.Interrupt.Load() == 0 {
+		return nil
+	}
+	return t.halt()
+}
+
+//go:noinline
+func (t *Thread) halt() error {
+	if t.Engine.Halt == nil {
+		return nil
+	}
+	return t.Engine.Halt(t)
+}
+
 func (t *Thread) serveInterrupt() error {
 	t.Interrupt.Store(0)
 	t.Blocking(func() {}) // any thread that is waiting gets its turn
+	if err := t.halt(); err != nil {
+		return err
+	}
 	if errand := t.errand; errand != nil {
 		t.errand = nil
 		errand(t)

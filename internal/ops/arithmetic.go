@@ -34,10 +34,9 @@ func SharedMethod(op object.BinaryOp, a, b object.Value) object.BinaryFunc {
 }
 
 // ListAppend adds to the list that a comprehension is building.
-func ListAppend(list, item object.Value) error {
+func ListAppend(t *object.Thread, list, item object.Value) error {
 	if list.Kind() != object.KindList {
 		return object.SystemError.Exception("bad bytecode: LIST_APPEND needs a list")
 	}
-	list.List().Append(item)
-	return nil
+	return list.List().Push(t, item)
 }

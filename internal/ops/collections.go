@@ -253,7 +253,7 @@ func GetSlice(t *object.Thread, v, lo, hi object.Value) (object.Value, error) {
 func SetSlice(t *object.Thread, v, lo, hi, value object.Value) error {
 	if v.Exact() == object.KindList && value.Exact() == object.KindList {
 		l := object.As[object.List](v)
-		if start, stop, ok := plainBounds(lo, hi, l.Len()); ok {
+		if start, stop, ok := plainBounds(lo, hi, l.Len()); ok && (l.Len()+object.As[object.List](value).Len())*object.ValueSize <= t.Engine.SizeLimit {
 			l.Splice(start, stop, object.As[object.List](value))
 			return nil
 		}

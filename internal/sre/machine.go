@@ -101,7 +101,8 @@ func (m *Matcher) attempt(p *program, q *Query, pos int) bool {
 			}
 		case opLazyRun:
 			var count int
-			if pos, count = in.set.span(s, pos, in.min); count < in.min {
+			pos, count = in.set.span(s, pos, in.min)
+			if m.work += count; count < in.min {
 				break
 			}
 			if m.push(lengthenRun, pc, pos, in.max-count); in.there.admits(s, pos) {
@@ -156,6 +157,7 @@ func (m *Matcher) attempt(p *program, q *Query, pos int) bool {
 			}
 		case opReference:
 			if start, end := m.Group(in.arg + 1); start >= 0 {
+				m.work += min(end-start, len(s)-pos)
 				if pos = p.repeats(s[start:end], s, pos, in.folding); pos >= 0 {
 					continue
 				}

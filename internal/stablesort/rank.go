@@ -7,6 +7,7 @@ package stablesort
 import (
 	"math"
 	"math/bits"
+	"slices"
 )
 
 // Item stands for the element at a position of the caller's sequence.
@@ -92,6 +93,11 @@ func insert(items []Item) {
 	}
 }
 
+const pollInterval = 1 << 16
+
+// PollsAt reports whether a pass over the items should ask at this one whether to stop.
+func PollsAt(i int) bool { return i&(pollInterval-1) == pollInterval-1 }
+
 // distribute deals the items into buckets that divide their span of ranks evenly, and sorts each.
 func distribute(items, scratch []Item, stop func() bool) {
 	lowest, highest := items[0].Rank, items[0].Rank
@@ -102,23 +108,36 @@ func distribute(items, scratch []Item, stop func() bool) {
 		return
 	}
 	shift := max(bits.Len64(highest-lowest)-min(bits.Len(uint(len(items))), maxBucketBits), 0) & 63
+	scratch = scratch[:0]
 	var ends []uint32
 	if buckets := (highest-lowest)>>shift + 1; buckets <= 128 {
 		ends = new([128]uint32)[:buckets]
 	} else {
 		ends = new([1 << maxBucketBits]uint32)[:buckets]
 	}
-	for _, item := range items {
-		ends[(item.Rank-lowest)>>shift]++
+	for part := range slices.Chunk(items, pollInterval) {
+		if len(part) == pollInterval && stop() {
+			return
+		}
+		for _, item := range part {
+			ends[(item.Rank-lowest)>>shift]++
+		}
+		scratch = append(scratch, part...)
 	}
 	var total, largest uint32
 	for i, count := range ends {
 		ends[i], total, largest = total, total+count, max(largest, count)
 	}
-	for _, item := range scratch[:copy(scratch, items)] {
-		end := &ends[(item.Rank-lowest)>>shift]
-		items[*end] = item
-		*end++
+	for part := range slices.Chunk(scratch, pollInterval) {
+		if len(part) == pollInterval && stop() {
+			copy(items, scratch)
+			return
+		}
+		for _, item := range part {
+			end := &ends[(item.Rank-lowest)>>shift]
+			items[*end] = item
+			*end++
+		}
 	}
 	switch {
 	case shift == 0:

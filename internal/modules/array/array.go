@@ -100,7 +100,10 @@ func (a *array) len() int { return len(a.data) >> bits.TrailingZeros(uint(a.size
 func (a *array) at(i int) (object.Value, error) { return a.decode(a.load(a.data, i)) }
 
 // splice replaces the items from lo up to hi with those in data.
-func (a *array) splice(lo, hi int, data []byte) error {
+func (a *array) splice(t *object.Thread, lo, hi int, data []byte) error {
+	if err := t.CheckSize(len(a.data)-(hi-lo)*a.size+len(data), 1); err != nil {
+		return err
+	}
 	if len(data) != (hi-lo)*a.size && a.exports > 0 {
 		return object.BufferError.Exception("cannot resize an array that is exporting buffers")
 	}
@@ -112,7 +115,9 @@ func (a *array) splice(lo, hi int, data []byte) error {
 	return nil
 }
 
-func (a *array) appendBytes(data []byte) error { return a.splice(a.len(), a.len(), data) }
+func (a *array) appendBytes(t *object.Thread, data []byte) error {
+	return a.splice(t, a.len(), a.len(), data)
+}
 
 // insert puts v before item i, or last if there is no such item.
 func (a *array) insert(t *object.Thread, i int, v object.Value) error {
@@ -123,7 +128,7 @@ func (a *array) insert(t *object.Thread, i int, v object.Value) error {
 	var item [8]byte
 	a.store(item[:], 0, word)
 	i = min(i, a.len())
-	return a.splice(i, i, item[:a.size])
+	return a.splice(t, i, i, item[:a.size])
 }
 
 func (a *array) appendAll(t *object.Thread, iterable object.Value) error {
@@ -187,7 +192,7 @@ func (a *array) initialise(t *object.Thread, source object.Value) (err error) {
 	case a.class != character && other != nil && other.class == character:
 		return object.TypeError.Errorf("cannot use a unicode array to initialize an array with typecode '%s'", a.code)
 	case other != nil && other.itemType == a.itemType:
-		return a.appendBytes(other.data)
+		return a.appendBytes(t, other.data)
 	case source.Bytes() != nil || source.ByteArray() != nil:
 		_, err = fromBytes(t, a, source)
 		return err
@@ -291,7 +296,7 @@ func setItem(t *object.Thread, self, key, value object.Value) error {
 	}
 	i, ok := a.resolve(i)
 	if ok && value.IsNil() {
-		return a.splice(i, i+1, nil)
+		return a.splice(t, i, i+1, nil)
 	}
 	if ok {
 		word, err := a.encode(t, value)
@@ -329,7 +334,7 @@ func (a *array) setSlice(t *object.Thread, s *object.Slice, value object.Value) 
 	start, _, count := bounds.Fit(a.len())
 	switch step := bounds.Step; {
 	case step == 1:
-		return a.splice(start, start+count, data)
+		return a.splice(t, start, start+count, data)
 	case len(data) == count*a.size:
 		for i := range count {
 			a.store(a.data, start+i*step, a.load(data, i))
@@ -341,18 +346,21 @@ func (a *array) setSlice(t *object.Thread, s *object.Slice, value object.Value) 
 		for i := first; i < last; i += max(step, -step) {
 			data = append(data, a.data[(i+1)*a.size:(i+max(step, -step))*a.size]...)
 		}
-		return a.splice(first, last+1, data)
+		return a.splice(t, first, last+1, data)
 	}
 	return nil
 }
 
-func concat(_ *object.Thread, self, other object.Value) (object.Value, error) {
+func concat(t *object.Thread, self, other object.Value) (object.Value, error) {
 	a, b := of(self), object.Cast[array](other, arrayType)
 	switch {
 	case b == nil:
 		return object.Nil, object.TypeError.Errorf(`can only append array (not "%s") to array`, other.TypeName())
 	case a.itemType != b.itemType:
 		return object.Nil, mismatch()
+	}
+	if err := t.CheckSize(len(a.data)+len(b.data), 1); err != nil {
+		return object.Nil, err
 	}
 	return makeArray(arrayType, a.itemType, slices.Concat(a.data, b.data)).Value(), nil
 }
@@ -378,5 +386,5 @@ func repeatInPlace(t *object.Thread, self object.Value, count int) (object.Value
 	if err != nil {
 		return object.Nil, err
 	}
-	return self, of(self).splice(0, of(self).len(), of(repeated).data)
+	return self, of(self).splice(t, 0, of(self).len(), of(repeated).data)
 }

@@ -23,8 +23,8 @@ func defineMethods(d *object.Definition) {
 		object.Fn2("extend($self, bb, /)", extend).WithDoc("Add the items of an iterable at the end."),
 		object.Fn2("pop($self, i=-1, /)", pop).WithDoc("Remove and return an item, by default the last."),
 		object.Fn2("remove($self, v, /)", remove).WithDoc("Remove the first item that equals v."),
-		object.Fn1("clear($self, /)", func(_ *object.Thread, a *array) (object.Value, error) {
-			return object.None, a.splice(0, a.len(), nil)
+		object.Fn1("clear($self, /)", func(t *object.Thread, a *array) (object.Value, error) {
+			return object.None, a.splice(t, 0, a.len(), nil)
 		}).WithDoc("Remove all items."),
 		object.Fn2("count($self, v, /)", count).WithDoc("Return how many items equal v."),
 		object.Fn4("index($self, v, start=0, stop=?, /)", index).WithDoc("Return the position of the first item that equals v."),
@@ -98,11 +98,11 @@ func extend(t *object.Thread, a *array, source object.Value) (object.Value, erro
 	case other.itemType != a.itemType:
 		return object.Nil, object.TypeError.Exception("can only extend with array of same kind")
 	default:
-		return object.None, a.appendBytes(other.data)
+		return object.None, a.appendBytes(t, other.data)
 	}
 }
 
-func pop(_ *object.Thread, a *array, i int) (object.Value, error) {
+func pop(t *object.Thread, a *array, i int) (object.Value, error) {
 	i, ok := a.resolve(i)
 	switch {
 	case a.len() == 0:
@@ -114,7 +114,7 @@ func pop(_ *object.Thread, a *array, i int) (object.Value, error) {
 	if err != nil {
 		return object.Nil, err
 	}
-	return item, a.splice(i, i+1, nil)
+	return item, a.splice(t, i, i+1, nil)
 }
 
 func remove(t *object.Thread, a *array, v object.Value) (object.Value, error) {
@@ -125,7 +125,7 @@ func remove(t *object.Thread, a *array, v object.Value) (object.Value, error) {
 	case i < 0:
 		return object.Nil, object.ValueError.Exception("array.remove(x): x not in array")
 	}
-	return object.None, a.splice(min(i, a.len()), min(i+1, a.len()), nil)
+	return object.None, a.splice(t, min(i, a.len()), min(i+1, a.len()), nil)
 }
 
 func count(t *object.Thread, a *array, v object.Value) (object.Value, error) {
@@ -162,7 +162,7 @@ func fromBytes(t *object.Thread, a *array, source object.Value) (object.Value, e
 	case len(buffer.Data)%a.size != 0:
 		return object.Nil, object.ValueError.Exception("bytes length not a multiple of item size")
 	}
-	return object.None, a.appendBytes(buffer.Data)
+	return object.None, a.appendBytes(t, buffer.Data)
 }
 
 func fromFile(t *object.Thread, a *array, file object.Value, n int) (object.Value, error) {
@@ -201,7 +201,7 @@ func fromList(t *object.Thread, a *array, source object.Value) (object.Value, er
 			return object.Nil, object.RuntimeError.Exception("list changed size during iteration")
 		}
 	}
-	return object.None, a.appendBytes(data)
+	return object.None, a.appendBytes(t, data)
 }
 
 func (a *array) requireCharacters(method string) error {

@@ -45,7 +45,7 @@ func (s side) insort(t *object.Thread, a, x object.Value, lo int, hi, key object
 	i, err := s.search(t, a, sought, lo, hi, key)
 	switch {
 	case err != nil:
-	case a.Exact() == object.KindList:
+	case a.Exact() == object.KindList && a.List().CheckRoom(t) == nil:
 		a.List().Insert(min(i, a.List().Len()), x)
 	default:
 		_, err = t.CallMethod(a, nameInsert, object.Int(i), x)

@@ -22,7 +22,7 @@ import (
 	"github.com/krait/krait/internal/types/text"
 )
 
-var functions = sync.OnceValue(func() []*object.Spec {
+func functions() []*object.Spec {
 	return slices.Concat(classes.Builtins(), codes.Builtins(), containers.Builtins(), generators.Builtins(), number.Builtins(), text.Builtins(),
 		[]*object.Spec{
 			importer.Spec,
@@ -30,30 +30,37 @@ var functions = sync.OnceValue(func() []*object.Spec {
 			object.Fn1("input(prompt=?, /)", input).WithDoc("Read a line from standard input, and return it without its line ending."),
 			object.Raw("breakpoint(*args, **kws)", breakpoint).WithDoc("Call sys.breakpointhook(*args, **kws), which by default starts pdb."),
 		})
-})
+}
 
 // Init fills the module.
 func Init(t *object.Thread, m *object.Module) error {
 	config := host.ConfigOf(t)
-	m.Set("__doc__", object.String("Built-in functions, types, exceptions and other objects."))
+	template().Fill(m)
+	m.Set("__debug__", object.Bool(config.Optimize == 0))
+	m.Set("open", io.OpenFunction(t, m))
+	if !config.NoSite {
+		addSiteHelpers(m)
+	}
+	return nil
+}
+
+var template = sync.OnceValue(func() *object.Template { return object.NewTemplate("builtins", 8, fillCommon) })
+
+func fillCommon(m *object.Module) {
+	m.Set("__doc__", object.Name("Built-in functions, types, exceptions and other objects.").Value())
 	m.Functions(functions()...)
 	m.Set("None", object.None)
 	m.Set("Ellipsis", object.Ellipsis)
 	m.Set("NotImplemented", object.NotImplemented)
 	m.Set("False", object.False)
 	m.Set("True", object.True)
-	m.Set("__debug__", object.Bool(config.Optimize == 0))
+	m.Set("__debug__", object.True)
 	m.Types(object.BoolType, object.IntType, object.FloatType, object.ComplexType, object.StrType, object.BytesType, object.ByteArrayType, binary.MemoryViewType)
 	m.Types(containers.Types()...)
 	m.Types(classes.Types()...)
 	m.Types(exceptions.Types()...)
 	m.Set("EnvironmentError", object.OSError.Value())
 	m.Set("IOError", object.OSError.Value())
-	m.Set("open", io.OpenFunction(t, m))
-	if !config.NoSite {
-		addSiteHelpers(m)
-	}
-	return nil
 }
 
 func breakpoint(t *object.Thread, _ object.Value, args []object.Value, kw *object.Tuple) (object.Value, error) {

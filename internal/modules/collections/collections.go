@@ -35,7 +35,7 @@ func countElements(t *object.Thread, mapping, iterable object.Value) (object.Val
 			i, hash, err := d.Find(t, key)
 			if i < 0 {
 				if err == nil {
-					d.Add(key, hash, one)
+					err = d.Insert(t, key, hash, one)
 				}
 				return err
 			}

@@ -39,7 +39,7 @@ func init() {
 	}
 	typ.InPlaceConcat = func(t *object.Thread, self, other object.Value) (object.Value, error) {
 		d := object.As[deque](self)
-		return object.Result(d, d.extend(t, other, d.append))
+		return object.Result(d, d.extend(t, other, (*deque).append))
 	}
 	typ.Concat = func(t *object.Thread, self, other object.Value) (object.Value, error) {
 		if !other.HasType(typ) {
@@ -73,10 +73,10 @@ func defineDeque(def *object.Definition) {
 		remover("pop", (*ring.Ring[object.Value]).PopBack).WithDoc("Remove and return the rightmost element."),
 		remover("popleft", (*ring.Ring[object.Value]).PopFront).WithDoc("Remove and return the leftmost element."),
 		object.Fn2("extend($self, iterable, /)", func(t *object.Thread, d *deque, iterable object.Value) (object.Value, error) {
-			return containers.Done(d.extend(t, iterable, d.append))
+			return containers.Done(d.extend(t, iterable, (*deque).append))
 		}).WithDoc("Extend the right side of the deque with elements from the iterable."),
 		object.Fn2("extendleft($self, iterable, /)", func(t *object.Thread, d *deque, iterable object.Value) (object.Value, error) {
-			return containers.Done(d.extend(t, iterable, d.appendLeft))
+			return containers.Done(d.extend(t, iterable, (*deque).appendLeft))
 		}).WithDoc("Extend the left side of the deque with elements from the iterable."),
 		object.Fn1("clear($self, /)", func(_ *object.Thread, d *deque) (object.Value, error) {
 			d.clear()
@@ -126,7 +126,7 @@ func initDeque(t *object.Thread, d *deque, iterable, maxLen object.Value) (objec
 	if d.clear(); iterable.IsNil() {
 		return object.None, nil
 	}
-	return containers.Done(d.extend(t, iterable, d.append))
+	return containers.Done(d.extend(t, iterable, (*deque).append))
 }
 
 func (d *deque) bound() object.Value {
@@ -142,11 +142,11 @@ func (d *deque) clear() {
 	}
 }
 
-func adder(name string, add func(*deque, object.Value) error) *object.Spec {
-	return object.Fn2(name+"($self, item, /)", func(_ *object.Thread, d *deque, v object.Value) (object.Value, error) {
-		return containers.Done(add(d, v))
-	}).WithDirect(func(_ *object.Thread, d *deque, v object.Value) object.Value {
-		if add(d, v) != nil {
+func adder(name string, add func(*deque, *object.Thread, object.Value) error) *object.Spec {
+	return object.Fn2(name+"($self, item, /)", func(t *object.Thread, d *deque, v object.Value) (object.Value, error) {
+		return containers.Done(add(d, t, v))
+	}).WithDirect(func(t *object.Thread, d *deque, v object.Value) object.Value {
+		if add(d, t, v) != nil {
 			return object.Nil
 		}
 		return object.None
@@ -171,8 +171,10 @@ func remover(name string, remove func(*ring.Ring[object.Value]) object.Value) *o
 
 func (d *deque) overfull() bool { return uint(d.items.Len()) > uint(d.maxLen) }
 
-// append and appendLeft never fail, but have the form that Thread.Each takes.
-func (d *deque) append(v object.Value) error {
+func (d *deque) append(t *object.Thread, v object.Value) error {
+	if err := t.CheckRoom(d.items.Len(), object.ValueSize); err != nil {
+		return err
+	}
 	if d.items.PushBack(v); d.overfull() {
 		d.items.PopFront()
 	}
@@ -180,7 +182,10 @@ func (d *deque) append(v object.Value) error {
 	return nil
 }
 
-func (d *deque) appendLeft(v object.Value) error {
+func (d *deque) appendLeft(t *object.Thread, v object.Value) error {
+	if err := t.CheckRoom(d.items.Len(), object.ValueSize); err != nil {
+		return err
+	}
 	if d.items.PushFront(v); d.overfull() {
 		d.items.PopBack()
 	}
@@ -196,11 +201,11 @@ func (d *deque) snapshot() *object.Tuple {
 	return items
 }
 
-func (d *deque) extend(t *object.Thread, iterable object.Value, add func(object.Value) error) error {
+func (d *deque) extend(t *object.Thread, iterable object.Value, add func(*deque, *object.Thread, object.Value) error) error {
 	if iterable == d.Value() {
 		iterable = d.snapshot().Value()
 	}
-	return t.Each(iterable, add)
+	return t.Each(iterable, func(v object.Value) error { return add(d, t, v) })
 }
 
 func copyDeque(t *object.Thread, d *deque) (object.Value, error) {
@@ -230,7 +235,7 @@ func repeatDeque(t *object.Thread, self object.Value, times int) (object.Value, 
 	}
 	for range times - 1 {
 		for _, item := range items {
-			_ = d.append(item)
+			_ = d.append(t, item) // the size has been checked
 		}
 	}
 	return self, nil
@@ -283,10 +288,13 @@ func removeFromDeque(t *object.Thread, d *deque, v object.Value) (object.Value, 
 	return containers.Done(err)
 }
 
-func insertInDeque(_ *object.Thread, d *deque, i int, v object.Value) (object.Value, error) {
+func insertInDeque(t *object.Thread, d *deque, i int, v object.Value) (object.Value, error) {
 	n := d.items.Len()
 	if n == d.maxLen {
 		return object.Nil, object.IndexError.Exception("deque already at its maximum size")
+	}
+	if err := t.CheckRoom(n, object.ValueSize); err != nil {
+		return object.Nil, err
 	}
 	i, _ = containers.Position(i, n)
 	d.items.Insert(min(max(i, 0), n), v)

@@ -111,7 +111,9 @@ func (o order) sink(t *object.Thread, heap *object.List, top int) error {
 }
 
 func push(t *object.Thread, heap *object.List, item object.Value) (object.Value, error) {
-	heap.Append(item)
+	if err := heap.Push(t, item); err != nil {
+		return object.Nil, err
+	}
 	return containers.Done(smallestFirst.rise(t, heap, 0, heap.Len()-1))
 }
 

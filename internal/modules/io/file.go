@@ -23,7 +23,7 @@ type file struct {
 	info               host.FileInfo // as it was on opening
 
 	// A standard stream that the embedding program supplies has one of these in place of fd.
-	source io.Reader
+	source *source
 	sink   io.Writer
 }
 
@@ -269,50 +269,52 @@ func (f *file) check(t *object.Thread, able bool, purpose string) error {
 // wouldBlock is the count of a transfer that a stream without blocking could not start.
 const wouldBlock = -1
 
-func (f *file) transfer(t *object.Thread, move func() (int, error)) (n int, err error) {
-	call := func() (err error) {
-		n, err = move()
-		return err
-	}
-	if f.info.IsRegular {
-		err = host.Call(t, call)
-	} else {
-		err = host.Wait(t, call)
-	}
+// transferred is the outcome of a system call that has moved n bytes.
+func transferred(t *object.Thread, n int, err error) (int, error) {
 	if err == syscall.EAGAIN {
 		return wouldBlock, nil
 	}
 	return n, host.Error(t, err)
 }
 
-func (f *file) read(t *object.Thread, room []byte) (int, error) {
+func (f *file) read(t *object.Thread, room []byte) (n int, err error) {
 	if err := f.check(t, f.readable, "reading"); err != nil {
 		return 0, err
 	}
-	fd, source := f.fd, f.source
-	return f.transfer(t, func() (int, error) {
-		if source == nil {
-			return host.Read(fd, room)
+	fd := f.fd
+	call := func() (err error) {
+		n, err = host.Read(fd, room)
+		return err
+	}
+	switch {
+	case f.source != nil:
+		n, err = f.source.read(t, room)
+	case f.info.IsRegular || len(room) == 0:
+		err = host.Call(t, call)
+	default:
+		if err = host.AwaitReadable(t, fd); err == nil {
+			err = host.Wait(t, call)
 		}
-		n, err := io.ReadAtLeast(source, room, min(1, len(room)))
-		if err == io.EOF {
-			err = nil
-		}
-		return n, err
-	})
+	}
+	return transferred(t, n, err)
 }
 
-func (f *file) write(t *object.Thread, data []byte) (int, error) {
+func (f *file) write(t *object.Thread, data []byte) (n int, err error) {
 	if err := f.check(t, f.writable, "writing"); err != nil {
 		return 0, err
 	}
-	fd, sink := f.fd, f.sink
-	return f.transfer(t, func() (int, error) {
-		if sink == nil {
-			return host.Write(fd, data)
-		}
-		return sink.Write(data)
-	})
+	switch fd, sink := f.fd, f.sink; {
+	case sink != nil:
+		t.Blocking(func() { n, err = sink.Write(data) })
+	case f.info.IsRegular:
+		err = host.Call(t, func() (err error) {
+			n, err = host.Write(fd, data)
+			return err
+		})
+	default:
+		n, err = host.WaitToWrite(t, fd, data)
+	}
+	return transferred(t, n, err)
 }
 
 func countOrNone(n int, err error) (object.Value, error) {

@@ -19,7 +19,9 @@ func Standard(t *object.Thread, fd int) (object.Value, error) {
 	mode := "w"
 	switch fd {
 	case 0:
-		raw.source, mode = config.Stdin, "r"
+		if mode = "r"; config.Stdin != nil {
+			raw.source = &source{reader: config.Stdin}
+		}
 	case 1:
 		raw.sink = config.Stdout
 	default:

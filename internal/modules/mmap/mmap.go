@@ -93,6 +93,13 @@ func item(t *object.Thread, self, key, value object.Value) (result object.Value,
 }
 
 func create(t *object.Thread, class *object.Type, fd, length, flags, protection, access int, offset int64) (object.Value, error) {
+	if fd != -1 {
+		if err := host.Require(t, host.Descriptors, object.String("mmap()")); err != nil {
+			return object.Nil, err
+		}
+	} else if host.IsGuest(t) && t.CheckSize(length, 1) != nil {
+		return object.Nil, object.NewException(object.MemoryError)
+	}
 	switch {
 	case length < 0 || offset < 0:
 		return object.Nil, object.OverflowError.Exception("memory mapped length and offset must be positive")

@@ -96,6 +96,9 @@ func init() {
 
 func attach(t *object.Thread, class *object.Type, kind, limit int, name string, flags int) (*semaphore, error) {
 	const size = 4
+	if err := host.Require(t, host.Files|host.Processes, object.String("SemLock()")); err != nil {
+		return nil, err
+	}
 	fd, err := unix.Open(sharedPath(name), flags|unix.O_RDWR|unix.O_CLOEXEC|unix.O_NOFOLLOW, 0o600)
 	if err != nil {
 		return nil, host.Error(t, err)

@@ -79,13 +79,19 @@ func descriptorFunctions() []*object.Spec {
 		object.Fn3("dup2(fd, fd2, inheritable=True)", dup2),
 		object.Fn0("pipe()", func(t *object.Thread) (object.Value, error) { return pipe(t, unix.O_CLOEXEC) }),
 		object.Fn2("read(fd, length, /)", func(t *object.Thread, fd, length int) (object.Value, error) {
+			if length > 0 {
+				if err := host.AwaitReadable(t, fd); err != nil {
+					return host.Done(t, err)
+				}
+			}
 			return read(t, length, func(room []byte) (int, error) { return host.Read(fd, room) })
 		}),
 		object.Fn3("pread(fd, length, offset, /)", func(t *object.Thread, fd, length int, offset int64) (object.Value, error) {
 			return read(t, length, func(room []byte) (int, error) { return unix.Pread(fd, room, offset) })
 		}),
 		object.Fn2("write(fd, data, /)", func(t *object.Thread, fd int, data []byte) (object.Value, error) {
-			return count(t, func() (int, error) { return host.Write(fd, data) })
+			n, err := host.WaitToWrite(t, fd, data)
+			return object.Int(n), host.Error(t, err)
 		}),
 		object.Fn3("pwrite(fd, data, offset, /)", func(t *object.Thread, fd int, data []byte, offset int64) (object.Value, error) {
 			return count(t, func() (int, error) { return unix.Pwrite(fd, data, offset) })

@@ -61,10 +61,11 @@ func scan(t *object.Thread, function string, path object.Value) (*scanner, error
 	default:
 		s.folder = a.pathOrFD(path, object.Nil, true)
 	}
+	mounted := a.inspected(s.folder)
 	if a.err != nil {
 		return s, a.err
 	}
-	if mounted := a.mounted(s.folder); mounted != nil {
+	if mounted != nil {
 		s.entries, a.err = mounted.entries()
 		return s, host.Error(t, a.err, s.folder.given)
 	}

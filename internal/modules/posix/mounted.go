@@ -26,6 +26,19 @@ func (a *arguments) mounted(file target) *mountedFile {
 	return &mountedFile{mount, name}
 }
 
+// inspected is mounted for stat and listdir, which a guest may use on mounted files, as importlib
+// must. For any others it needs access.
+func (a *arguments) inspected(file target) *mountedFile {
+	mounted, wanted := a.mounted(file), host.Files
+	if file.isFD {
+		wanted = host.Descriptors
+	}
+	if mounted == nil {
+		a.fail(host.Require(a.t, wanted, file.given.OrNone()))
+	}
+	return mounted
+}
+
 // stat gives the file the owner and the times of its zip, if it is in one.
 func (m *mountedFile) stat(st *unix.Stat_t) error {
 	info, err := fs.Stat(m.mount.Files, m.name)

@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"strings"
 	"syscall"
+	"time"
 
 	"golang.org/x/sys/unix"
 
@@ -62,7 +63,7 @@ func processFunctions() []*object.Spec {
 		}),
 		object.Fn0("times()", times),
 		object.Fn0("getlogin()", func(t *object.Thread) (object.Value, error) {
-			if name := os.Getenv("LOGNAME"); name != "" { // which login sets
+			if name, _ := host.LookupEnv(t, "LOGNAME"); name != "" { // which login sets
 				return host.Decode(name), nil
 			}
 			return host.Done(t, unix.ENOTTY)
@@ -133,13 +134,29 @@ func kill(t *object.Thread, pid, number int) (object.Value, error) {
 	if pid == unix.Getpid() {
 		return object.None, signal.Raise(t, number)
 	}
+	if includesSelf := pid == 0 || pid == -1 || pid == -unix.Getpgrp(); includesSelf && number != 0 {
+		if err := host.Require(t, host.Ownership, object.String("kill()")); err != nil {
+			return object.Nil, err
+		}
+	}
 	return host.Done(t, unix.Kill(pid, syscall.Signal(number)))
 }
 
 func waitFor(t *object.Thread, pid, options int) (object.Value, error) {
 	var status unix.WaitStatus
-	child, err := count(t, func() (int, error) { return unix.Wait4(pid, &status, options, nil) })
-	return object.TupleOf(child, object.Int(uint32(status))), err
+	mode := options
+	if host.IsGuest(t) { // see host.Glance
+		mode |= unix.WNOHANG
+	}
+	for pause := 100 * time.Microsecond; ; pause = min(2*pause, host.Glance) {
+		child, err := count(t, func() (int, error) { return unix.Wait4(pid, &status, mode, nil) })
+		if err == nil && child == object.Int(0) && mode != options {
+			if err = t.Sleep(pause); err == nil {
+				continue
+			}
+		}
+		return object.TupleOf(child, object.Int(uint32(status))), err
+	}
 }
 
 func system(t *object.Thread, command object.Value) (object.Value, error) {

@@ -67,7 +67,7 @@ func unsigned[T int16 | int32 | int64 | uint16 | uint32 | uint64](n T) object.Va
 
 func (a *arguments) stat(file target, follow bool) (object.Value, error) {
 	var st unix.Stat_t
-	mounted := a.mounted(file)
+	mounted := a.inspected(file)
 	err := a.call(func() error {
 		if file.isFD {
 			return unix.Fstat(file.fd, &st)

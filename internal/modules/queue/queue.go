@@ -72,7 +72,10 @@ func (q *simpleQueue) signal() {
 	}
 }
 
-func put(_ *object.Thread, q *simpleQueue, item object.Value) (object.Value, error) {
+func put(t *object.Thread, q *simpleQueue, item object.Value) (object.Value, error) {
+	if err := t.CheckRoom(q.items.Len(), object.ValueSize); err != nil {
+		return object.Nil, err
+	}
 	q.items.PushBack(item)
 	q.signal()
 	return object.None, nil

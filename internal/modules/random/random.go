@@ -153,7 +153,7 @@ func (g *twister) bits(k int) uint64 {
 	return uint64(g.next())>>(64-k)<<32 | low
 }
 
-func getRandBits(_ *object.Thread, g *twister, k int) (object.Value, error) {
+func getRandBits(t *object.Thread, g *twister, k int) (object.Value, error) {
 	switch {
 	case k > math.MaxInt32 || k < math.MinInt32:
 		return object.Nil, object.OverflowError.Exception("Python int too large to convert to C int")
@@ -163,6 +163,9 @@ func getRandBits(_ *object.Thread, g *twister, k int) (object.Value, error) {
 		return object.Int(0), nil
 	case k <= 64:
 		return object.Uint(g.bits(k)), nil
+	}
+	if err := t.CheckSize(k/8+1, 1); err != nil {
+		return object.Nil, err
 	}
 	words := make([]big.Word, (k+63)/64)
 	for i := range words {

@@ -38,15 +38,7 @@ func Init(_ *object.Thread, m *object.Module) error {
 
 // Poll waits until one of some descriptors is ready, or the timeout ends. It returns their number.
 func Poll(t *object.Thread, fds []unix.PollFd, timeout time.Duration) (n int, err error) {
-	start := time.Now()
-	err = host.Wait(t, func() (err error) {
-		milliseconds := -1
-		if timeout >= 0 {
-			milliseconds = int(min((max(timeout-time.Since(start), 0)+time.Millisecond-1)/time.Millisecond, math.MaxInt32))
-		}
-		n, err = unix.Poll(fds, milliseconds)
-		return err
-	})
+	n, err = host.Poll(t, fds, timeout)
 	return n, host.Error(t, err)
 }
 

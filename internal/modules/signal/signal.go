@@ -55,16 +55,22 @@ func defaultIntHandler(t *object.Thread) object.Value {
 func Start(t *object.Thread) {
 	s := of(t)
 	s.main = object.State[host.MainThread](t)
-	s.handlers[syscall.SIGINT], s.handlers[syscall.SIGPIPE] = defaultIntHandler(t), ignore
+	s.handlers[syscall.SIGINT], s.handlers[syscall.SIGPIPE] = defaultAction, ignore
+	if host.May(t, host.Signals) { // asyncio would try to replace the handler
+		s.handlers[syscall.SIGINT] = defaultIntHandler(t)
+	}
 	if !host.ConfigOf(t).Signals {
 		return
 	}
-	s.arrivals, s.listening, s.main.Interruptible = make(chan os.Signal, limit), make(chan struct{}), true
+	guest := host.IsGuest(t)
+	s.arrivals, s.listening, s.main.Interruptible = make(chan os.Signal, limit), make(chan struct{}), !guest
+	if guest {
+		s.timer.confine(t)
+	}
 	ignored := signal.Ignored(os.Interrupt)
 	if ignored {
 		s.handlers[syscall.SIGINT] = ignore
 	}
-	guest := host.ConfigOf(t).Guest != nil
 	go func() { // asking takes a new thread, which the script need not wait for
 		if !ignored {
 			signal.Notify(s.arrivals, os.Interrupt)
@@ -153,6 +159,12 @@ func Raise(t *object.Thread, number int) error {
 	s := of(t)
 	if s.handled(number) {
 		return Simulate(t, number)
+	}
+	if host.IsGuest(t) && number != 0 {
+		if checkNumber(number) == nil && s.handlers[number] == ignore {
+			return nil
+		}
+		return host.Require(t, host.Ownership, object.String("a signal without a handler"))
 	}
 	if s.listening != nil {
 		<-s.listening
@@ -244,7 +256,8 @@ func setHandler(t *object.Thread, number int, handler object.Value) (object.Valu
 	}
 	<-s.listening
 	switch {
-	case handler.IsInt() && host.ConfigOf(t).Guest != nil: // what the process does is the host's to choose
+	case handler.IsInt() && host.IsGuest(t): // what the process does is the host's to choose
+		s.listenAnew()
 	case handler == defaultAction:
 		restoreDefault(sig)
 	case handler == ignore:
@@ -253,6 +266,22 @@ func setHandler(t *object.Thread, number int, handler object.Value) (object.Valu
 		signal.Notify(s.arrivals, sig)
 	}
 	return previous, nil
+}
+
+// listenAnew stops listening for the signals that no longer have handlers.
+func (s *signals) listenAnew() {
+	bridge := make(chan os.Signal, 1) // so that none of the others takes its default action meanwhile
+	listen := func(c chan os.Signal) {
+		for number := range limit {
+			if s.handled(number) {
+				signal.Notify(c, syscall.Signal(number))
+			}
+		}
+	}
+	listen(bridge)
+	signal.Stop(s.arrivals)
+	listen(s.arrivals)
+	signal.Stop(bridge)
 }
 
 func describe(_ *object.Thread, number int) (object.Value, error) {

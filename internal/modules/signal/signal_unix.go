@@ -49,6 +49,9 @@ func initPlatform(m *object.Module) {
 		}),
 		object.Fn0("pause()", func(t *object.Thread) (object.Value, error) {
 			for s := of(t); s.pending.Load() == 0; {
+				if err := t.Halted(); err != nil {
+					return object.Nil, err
+				}
 				t.Blocking(func() { time.Sleep(5 * time.Millisecond) })
 			}
 			return object.None, t.Poll()
@@ -77,6 +80,13 @@ type intervalTimer struct {
 	due      time.Time
 	interval float64
 	stop     func() bool // nil unless it is running
+	ring     func()      // if set, it stands in for the signal
+}
+
+// confine makes the timer reach only the engine whose main thread is t.
+func (it *intervalTimer) confine(t *object.Thread) {
+	s := of(t)
+	it.ring = func() { s.note(t, int(unix.SIGALRM)) }
 }
 
 func (it *intervalTimer) get() (left, interval float64) {
@@ -113,7 +123,11 @@ func (it *intervalTimer) schedule(seconds float64) {
 		it.mu.Lock()
 		defer it.mu.Unlock()
 		if it.due.Equal(due) { // and so has not been set anew
-			_ = killSelf(unix.SIGALRM) // a process may always signal itself
+			if it.ring != nil {
+				it.ring()
+			} else {
+				_ = killSelf(unix.SIGALRM) // a process may always signal itself
+			}
 			it.schedule(it.interval)
 		}
 	}).Stop

@@ -21,3 +21,5 @@ func killSelf(syscall.Signal) error { return syscall.EWINDOWS }
 func isBlocking(int) (bool, error) { return false, syscall.EWINDOWS }
 
 func initPlatform(*object.Module) {}
+
+func (*intervalTimer) confine(*object.Thread) {}

@@ -226,12 +226,19 @@ func (s *socket) await(t *object.Thread, event int16, start time.Time) error {
 	return err
 }
 
-// do makes a system call that needs an event on the socket, within its timeout from start.
-func (s *socket) do(t *object.Thread, event int16, start time.Time, call func(fd int) error) error {
+// waitsAsGuest reports whether the socket's calls must not block, though it has no timeout: see host.Glance.
+func (s *socket) waitsAsGuest(t *object.Thread) bool { return s.timeout < 0 && host.IsGuest(t) }
+
+// do makes a system call with some flags that needs an event on the socket, within its timeout from start.
+func (s *socket) do(t *object.Thread, event int16, start time.Time, asked int, call func(fd, flags int) error) error {
+	flags := asked
+	if s.waitsAsGuest(t) && asked&unix.MSG_WAITALL == 0 {
+		flags |= unix.MSG_DONTWAIT
+	}
 	for {
 		fd := s.fd
-		err := host.Wait(t, func() error { return call(fd) })
-		if err != unix.EAGAIN || s.timeout <= 0 {
+		err := host.Wait(t, func() error { return call(fd, flags) })
+		if err != unix.EAGAIN || s.timeout <= 0 && flags == asked {
 			return host.Error(t, err)
 		}
 		if err := s.await(t, event, start); err != nil {
@@ -243,7 +250,12 @@ func (s *socket) do(t *object.Thread, event int16, start time.Time, call func(fd
 func accept(t *object.Thread, s *socket) (object.Value, error) {
 	var peer int
 	var address unix.Sockaddr
-	err := s.do(t, unix.POLLIN, time.Now(), func(fd int) (err error) {
+	if listening, _ := unix.GetsockoptInt(s.fd, unix.SOL_SOCKET, unix.SO_ACCEPTCONN); listening != 0 {
+		if err := host.AwaitReadable(t, s.fd); err != nil {
+			return host.Done(t, err)
+		}
+	}
+	err := s.do(t, unix.POLLIN, time.Now(), 0, func(fd, _ int) (err error) {
 		if peer, address, err = unix.Accept(fd); err == nil {
 			unix.CloseOnExec(peer)
 		}
@@ -259,6 +271,9 @@ func (s *socket) connect(t *object.Thread, v object.Value) error {
 		return err
 	}
 	fd, start := s.fd, time.Now()
+	if _, local := address.(*unix.SockaddrUnix); !local && s.waitsAsGuest(t) && unix.SetNonblock(fd, true) == nil {
+		defer func() { _ = unix.SetNonblock(fd, false) }() // it fails only if the socket has been closed
+	}
 	err = host.Wait(t, func() error { return unix.Connect(fd, address) })
 	if s.timeout == 0 || err != unix.EINPROGRESS && err != unix.EALREADY {
 		return err

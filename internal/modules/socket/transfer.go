@@ -27,7 +27,7 @@ func defineTransfers(d *object.Definition) {
 func (s *socket) receive(t *object.Thread, room []byte, flags int, withSender bool, answer func(n int) object.Value) (object.Value, error) {
 	var n int
 	var sender unix.Sockaddr
-	err := s.do(t, unix.POLLIN, time.Now(), func(fd int) (err error) {
+	err := s.do(t, unix.POLLIN, time.Now(), flags, func(fd, flags int) (err error) {
 		n, sender, err = unix.Recvfrom(fd, room, flags)
 		return err
 	})
@@ -73,7 +73,7 @@ func receivingInto(name string, withSender bool) *object.Spec {
 }
 
 func (s *socket) send(t *object.Thread, data []byte, flags int, to unix.Sockaddr, start time.Time) (n int, err error) {
-	err = s.do(t, unix.POLLOUT, start, func(fd int) (err error) {
+	err = s.do(t, unix.POLLOUT, start, flags, func(fd, flags int) (err error) {
 		n, err = unix.SendmsgN(fd, data, nil, to, flags)
 		return err
 	})

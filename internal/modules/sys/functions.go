@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"runtime"
-	"sync"
 	"time"
 
 	"github.com/krait/krait/internal/host"
@@ -12,7 +11,7 @@ import (
 	"github.com/krait/krait/internal/types/structseq"
 )
 
-var functions = sync.OnceValue(func() []*object.Spec {
+func functions() []*object.Spec {
 	return []*object.Spec{
 		object.Fn1("displayhook(object, /)", displayHook),
 		object.Fn3("excepthook(exctype, value, traceback, /)", exceptHook),
@@ -57,7 +56,7 @@ var functions = sync.OnceValue(func() []*object.Spec {
 			return object.None, host.Audit(t, event, args...)
 		}),
 	}
-})
+}
 
 var asyncHooks = structseq.Declare("asyncgen_hooks", 2, "firstiter", "finalizer")
 

@@ -36,31 +36,49 @@ var (
 
 // Init fills the module, but for its streams and the names of the built-in modules.
 func Init(t *object.Thread, m *object.Module) error {
-	m.Set("__doc__", object.String("What the interpreter uses or maintains, and functions that work closely with it."))
+	template(t).Fill(m)
 	m.Set("modules", t.Engine.Modules.Value())
-	m.Functions(functions()...)
-	m.Functions(tracingFunctions()...)
-	for _, hook := range [...]string{"displayhook", "excepthook", "breakpointhook", "unraisablehook"} {
-		m.Set("__"+hook+"__", m.Get(hook))
+	for _, hook := range [...]string{"__displayhook__", "__excepthook__", "__breakpointhook__", "__unraisablehook__"} {
+		m.Set(hook, m.Get(strings.Trim(hook, "_")))
 	}
-	describeLanguage(m)
+	implementation := namespace.New()
+	fields := object.InstanceDict(implementation)
+	fields.SetString("name", object.String("krait"))
+	fields.SetString("cache_tag", object.String(host.CacheTag))
+	fields.SetString("version", m.Get("version_info"))
+	fields.SetString("hexversion", object.Int(hexVersion))
+	fields.SetString("_multiarch", object.String(host.Multiarch))
+	m.Set("implementation", implementation)
 	describeStart(t, m)
-	stdlibNames.Do(func() {
-		stdlibNames.set = object.NewFrozenSet()
-		for _, name := range stdlib.Names() {
-			_ = stdlibNames.set.Add(t, object.Name(name).Value()) // strs always hash
-		}
-		_, _ = t.Hash(stdlibNames.set.Value()) // now, so that no engine writes to it later
-	})
-	m.Set("stdlib_module_names", stdlibNames.set.Value())
 	return nil
 }
 
-// stdlibNames is a frozenset that all engines share, as it would be a third of each.
-var stdlibNames struct {
+var common struct {
 	sync.Once
-	set *object.Set
+	*object.Template
 }
+
+func template(t *object.Thread) *object.Template {
+	const spare = 44 // for the names that depend on the engine
+	common.Do(func() {
+		common.Template = object.NewTemplate("sys", spare, func(m *object.Module) {
+			m.Set("__doc__", constant("What the interpreter uses or maintains, and functions that work closely with it."))
+			m.Functions(functions()...)
+			m.Functions(tracingFunctions()...)
+			describeLanguage(m)
+			names := object.NewFrozenSet()
+			for _, name := range stdlib.Names() {
+				_ = names.Add(t, constant(name)) // strs always hash, and these are few
+			}
+			_, _ = t.Hash(names.Value()) // now, so that no engine writes to it later
+			m.Set("stdlib_module_names", names.Value())
+		})
+	})
+	return common.Template
+}
+
+// constant returns a str that engines may share.
+func constant(s string) object.Value { return object.Name(s).Value() }
 
 // OpenStreams gives sys its three streams.
 func OpenStreams(t *object.Thread) error {
@@ -76,10 +94,9 @@ func OpenStreams(t *object.Thread) error {
 }
 
 func describeLanguage(m *object.Module) {
-	n, text := object.Int[int], object.String
-	version := versionInfo.Make(n(3), n(13), n(0), text("final"), n(0))
+	n, text := object.Int[int], constant
 	m.Set("version", text("3.13.0 (krait "+host.Version+") ["+runtime.Version()+"]"))
-	m.Set("version_info", version)
+	m.Set("version_info", versionInfo.Make(n(3), n(13), n(0), text("final"), n(0)))
 	m.Set("hexversion", n(hexVersion))
 	m.Set("api_version", n(1013))
 	m.Set("copyright", text("Copyright (c) the krait authors.\nThe standard library is copyright (c) 2001 Python Software Foundation and others."))
@@ -96,15 +113,6 @@ func describeLanguage(m *object.Module) {
 	m.Set("int_info", intInfo.Make(n(30), n(4), n(object.DefaultMaxStrDigits), n(minStrDigits)))
 	m.Set("hash_info", hashInfo.Make(n(64), n(1<<61-1), n(314159), n(0), n(1000003), text("siphash13"), n(64), n(128), n(0)))
 	m.Set("thread_info", threadInfo.Make(text("pthread"), object.None, object.None))
-
-	implementation := namespace.New()
-	fields := object.InstanceDict(implementation)
-	fields.SetString("name", text("krait"))
-	fields.SetString("cache_tag", text(host.CacheTag))
-	fields.SetString("version", version)
-	fields.SetString("hexversion", n(hexVersion))
-	fields.SetString("_multiarch", text(host.Multiarch))
-	m.Set("implementation", implementation)
 }
 
 func describeStart(t *object.Thread, m *object.Module) {

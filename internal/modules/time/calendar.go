@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/krait/krait/internal/civil"
+	"github.com/krait/krait/internal/host"
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/types/structseq"
 )
@@ -23,7 +24,11 @@ type localZone struct {
 func Zone(t *object.Thread) civil.Zone {
 	local := object.State[localZone](t)
 	if !local.known {
-		*local = localZone{civil.LocalZone(), true}
+		if name, given := host.LookupEnv(t, "TZ"); given {
+			*local = localZone{civil.NamedZone(name), true}
+		} else {
+			*local = localZone{civil.LocalZone(), true}
+		}
 	}
 	return local.Zone
 }

@@ -103,6 +103,9 @@ func splice(t *object.Thread, b *object.ByteArray, lo, hi int, data []byte) erro
 		copy(b.Data[lo:], data)
 		return nil
 	}
+	if err := t.CheckSize(len(b.Data)-(hi-lo)+len(data), 1); err != nil {
+		return err
+	}
 	if err := resizable(t, b); err != nil {
 		return err
 	}
@@ -122,6 +125,9 @@ func splice(t *object.Thread, b *object.ByteArray, lo, hi int, data []byte) erro
 
 func appendByte(t *object.Thread, b *object.ByteArray, item object.Value) (object.Value, error) {
 	c, err := stringlike.Byte(t, item)
+	if err == nil {
+		err = t.CheckRoom(len(b.Data), 1)
+	}
 	if err == nil {
 		if err = resizable(t, b); err == nil {
 			b.Data = append(b.Data, c)

@@ -168,6 +168,9 @@ func Gather(t *object.Thread, source object.Value, name string) ([]byte, error) 
 		data = make([]byte, 0, list.Len())
 	}
 	err := t.Each(source, func(item object.Value) error {
+		if err := t.CheckRoom(len(data), 1); err != nil {
+			return err
+		}
 		i, err := t.AsIndex(item, nil)
 		if data = append(data, byte(i)); err != nil || uint(i) <= 0xFF {
 			return err

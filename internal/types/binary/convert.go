@@ -25,6 +25,9 @@ func Hex(t *object.Thread, data []byte, sep object.Value, group int) ([]byte, er
 	if group != int(int32(group)) {
 		return nil, object.OverflowError.Errorf("Python int too large to convert to C int")
 	}
+	if err := t.CheckSize(len(data), 2); err != nil {
+		return nil, err
+	}
 	out := make([]byte, 0, 2*len(data))
 	for i, b := range data {
 		if i > 0 && (group > 0 && (len(data)-i)%group == 0 || group < 0 && i%group == 0) {

@@ -43,6 +43,7 @@ func Options(t *object.Thread, file string, mode parser.Mode) frontend.Options {
 	return frontend.Options{
 		Options:  parser.Options{File: file, Mode: mode, MaxStrDigits: t.Engine.MaxStrDigits, Warn: warnings.ForCompiler(t), Decode: decode},
 		Optimize: object.State[Settings](t).Optimize,
+		NoFiles:  !host.May(t, host.Files),
 	}
 }
 

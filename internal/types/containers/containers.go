@@ -59,6 +59,9 @@ func AppendRepr(t *object.Thread, text []byte, v object.Value) ([]byte, error) {
 		return strconv.AppendInt(text, i, 10), nil
 	}
 	s, err := t.Repr(v)
+	if err == nil {
+		err = t.CheckSize(len(text)+len(s.String()), 1)
+	}
 	if err != nil {
 		return nil, err
 	}

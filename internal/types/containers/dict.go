@@ -178,7 +178,7 @@ func setHashed(t *object.Thread, d *object.Dict, key object.Value, hash int64, v
 	if i >= 0 {
 		d.SetAt(i, v)
 	} else if err == nil {
-		d.Add(key, hash, v)
+		err = d.Insert(t, key, hash, v)
 	}
 	return err
 }
@@ -204,8 +204,7 @@ func setDefault(t *object.Thread, d *object.Dict, key, fallback object.Value) (o
 	case i >= 0:
 		return d.Entries()[i].Value, nil
 	}
-	d.Add(key, hash, fallback)
-	return fallback, nil
+	return fallback, d.Insert(t, key, hash, fallback)
 }
 
 func dictContains(t *object.Thread, self, key object.Value) (bool, error) {

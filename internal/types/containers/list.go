@@ -82,7 +82,10 @@ func initList() object.Func {
 func defineList(d *object.Definition) {
 	alias.Generic(d)
 	d.Methods(
-		object.Fn2("append($self, object, /)", func(_ *object.Thread, l *object.List, v object.Value) (object.Value, error) {
+		object.Fn2("append($self, object, /)", func(t *object.Thread, l *object.List, v object.Value) (object.Value, error) {
+			if err := l.CheckRoom(t); err != nil {
+				return object.Nil, err
+			}
 			l.Append(v)
 			return object.None, nil
 		}).WithDoc("Append object to the end of the list."),
@@ -101,7 +104,10 @@ func defineList(d *object.Definition) {
 		}).WithDoc("Append the items of the iterable."),
 		object.Fn4("index($self, value, start=0, stop=9223372036854775807, /)", listIndex).
 			WithDoc("Return the first index of value, or raise ValueError."),
-		object.Fn3("insert($self, index, object, /)", func(_ *object.Thread, l *object.List, i int, v object.Value) (object.Value, error) {
+		object.Fn3("insert($self, index, object, /)", func(t *object.Thread, l *object.List, i int, v object.Value) (object.Value, error) {
+			if err := l.CheckRoom(t); err != nil {
+				return object.Nil, err
+			}
 			i, _ = Position(i, l.Len())
 			l.Insert(min(max(i, 0), l.Len()), v)
 			return object.None, nil
@@ -351,6 +357,9 @@ func setListSlice(t *object.Thread, l *object.List, slice *object.Slice, v objec
 	start, _, n := b.Fit(l.Len())
 	switch {
 	case b.Step == 1:
+		if items != nil && items.Len() > n && t.CheckSize(l.Len()-n+items.Len(), itemSize(items)) != nil {
+			return object.NewException(object.MemoryError)
+		}
 		l.Splice(start, start+n, items)
 	case items == nil:
 		deleteEvery(l, start, b.Step, n)

@@ -42,10 +42,16 @@ func sortDetached(t *object.Thread, l *object.List, key object.Value, descending
 		return nil
 	}
 	// Reversing before and after keeps equal items in order.
-	items := append(make([]stablesort.Item, 0, 24), make([]stablesort.Item, n)...)
+	items := make([]stablesort.Item, min(n, 24), 24)
+	if n > len(items) {
+		items = make([]stablesort.Item, n)
+	}
 	for i := range items {
 		if items[i].At = i; descending {
 			items[i].At = n - 1 - i
+		}
+		if stablesort.PollsAt(i) && s.stopped() {
+			return s.err
 		}
 	}
 	if s.sort(items, wholeKey); t.Halting {
@@ -130,6 +136,9 @@ func (s *sorter) rank(items []stablesort.Item, column int) object.Kind {
 	}
 	var common object.Kind
 	for i := range items {
+		if stablesort.PollsAt(i) && s.stopped() {
+			return object.KindNone
+		}
 		v, kind := s.cell(items[i], column), object.KindNone
 		if n, ok := v.Small(); ok || v.IsBool() {
 			items[i].Rank, kind = stablesort.IntRank(n), object.KindInt
@@ -157,6 +166,9 @@ func (s *sorter) sortText(items []stablesort.Item, column, offset int) {
 		return
 	}
 	for i := range items {
+		if stablesort.PollsAt(i) && s.stopped() {
+			return
+		}
 		items[i].Rank = stablesort.StringRank(object.As[object.Str](s.cell(items[i], column)).String()[offset:])
 	}
 	stablesort.ByRank(items, &s.scratch, s.stopped)

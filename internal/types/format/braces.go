@@ -72,6 +72,9 @@ func (a *arguments) append(t *object.Thread, dst []byte, plan *fmtplan.Plan) ([]
 			}
 			dst = append(dst, s.String()...)
 		}
+		if err := t.CheckSize(len(dst), 1); err != nil {
+			return nil, err
+		}
 	}
 	return append(dst, plan.Tail...), nil
 }

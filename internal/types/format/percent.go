@@ -85,7 +85,13 @@ func (o *operands) append(t *object.Thread, dst []byte, plan *fmtplan.Plan) ([]b
 		}
 		v, err := o.next()
 		if err == nil {
+			err = t.CheckSize(spec.LeastSize(), 1)
+		}
+		if err == nil {
 			dst, err = o.appendValue(t, dst, v, f, spec)
+		}
+		if err == nil {
+			err = t.CheckSize(len(dst), 1)
 		}
 		if err != nil {
 			return nil, err
@@ -127,10 +133,7 @@ func (o *operands) prepare(t *object.Thread, f *fmtplan.Field, spec *numfmt.Spec
 	if f.StarWidth || f.StarPrecision {
 		fmtplan.Settle(spec)
 	}
-	if err != nil {
-		return err
-	}
-	return t.CheckSize(spec.Width, 1)
+	return err
 }
 
 func (o *operands) star(limit int64, typeName string) (int, error) {

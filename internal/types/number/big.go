@@ -167,12 +167,39 @@ func remainder(x *big.Int, m uint64) (r uint64) {
 	return r
 }
 
+// piecewise returns what does work like a multiplication of so many words, or nil if math/big can.
+// The host of an embedded engine must be able to stop it.
+func piecewise(t *object.Thread, x, y int) *arith.Piecewise {
+	if !arith.Lengthy(x, y) || t.Engine.Halt == nil {
+		return nil
+	}
+	return &arith.Piecewise{Poll: t.Halted}
+}
+
 // floorDivMod sets q and r to divmod(x, y).
-func floorDivMod(q, r, x, y *big.Int) {
-	if q.QuoRem(x, y, r); r.Sign()*y.Sign() < 0 {
+func floorDivMod(t *object.Thread, q, r, x, y *big.Int) error {
+	if p := piecewise(t, size(x)-size(y), size(y)); p == nil {
+		q.QuoRem(x, y, r)
+	} else if quotient, rest := p.QuoRem(x, y); p.Err == nil {
+		q.Set(quotient)
+		r.Set(rest)
+	} else {
+		return p.Err
+	}
+	if r.Sign()*y.Sign() < 0 {
 		q.Sub(q, one)
 		r.Add(r, y)
 	}
+	return nil
+}
+
+// exp is big.Int's Exp. Its work is like that of a multiplication of xWords by yWords.
+func exp(t *object.Thread, x, y, m *big.Int, xWords, yWords int) (*big.Int, error) {
+	if p := piecewise(t, xWords, yWords); p != nil {
+		z := p.Exp(x, y, m)
+		return z, p.Err
+	}
+	return new(big.Int).Exp(x, y, m), nil
 }
 
 var one = big.NewInt(1)

@@ -28,7 +28,7 @@ func AppendFormat(t *object.Thread, dst []byte, v object.Value, text string) ([]
 	if err != nil {
 		return dst, Error(err)
 	}
-	if err := t.CheckSize(spec.Width, 1); err != nil {
+	if err := t.CheckSize(spec.LeastSize(), 1); err != nil {
 		return dst, err
 	}
 	if spec.Type != defaultType && !spec.IsFloatType() && spec.Type != 'n' && !(v.IsInt() && spec.IsIntType()) {

@@ -68,6 +68,10 @@ func intMul(t *object.Thread, a, b object.Value) (object.Value, error) {
 	if err := CheckBits(t, size(x)+size(y), 64); err != nil {
 		return object.Nil, err
 	}
+	if p := piecewise(t, size(x), size(y)); p != nil {
+		z := p.Mul(x, y)
+		return object.Big(z), p.Err
+	}
 	z := resultBig(t, size(x)+size(y))
 	z.V.Mul(x, y)
 	return z.Finish(), nil
@@ -99,7 +103,9 @@ func intFloorDiv(t *object.Thread, a, b object.Value) (object.Value, error) {
 		}
 	}
 	q := resultBig(t, size(x)-size(y)+2)
-	floorDivMod(&q.V, &t.Bigs[2], x, y)
+	if err := floorDivMod(t, &q.V, &t.Bigs[2], x, y); err != nil {
+		return object.Nil, err
+	}
 	return q.Finish(), nil
 }
 
@@ -127,7 +133,9 @@ func intMod(t *object.Thread, a, b object.Value) (object.Value, error) {
 	}
 	// Dividing takes the room of x, which a long-lived remainder should not keep.
 	q, r := &t.Bigs[2], &t.Bigs[3]
-	floorDivMod(q, r, x, y)
+	if err := floorDivMod(t, q, r, x, y); err != nil {
+		return object.Nil, err
+	}
 	return copyBig(r), nil
 }
 
@@ -149,7 +157,9 @@ func intDivMod(t *object.Thread, a, b object.Value) (object.Value, error) {
 		return object.Nil, object.ZeroDivisionError.Exception("integer division or modulo by zero")
 	}
 	q, r := newBig(size(x)-size(y)+2), &t.Bigs[2]
-	floorDivMod(&q.V, r, x, y)
+	if err := floorDivMod(t, &q.V, r, x, y); err != nil {
+		return object.Nil, err
+	}
 	return object.TupleOf(q.Finish(), copyBig(r)), nil
 }
 
@@ -329,7 +339,12 @@ func intPow(t *object.Thread, a, b object.Value) (object.Value, error) {
 	}
 	// The factors of two become one shift.
 	twos := x.TrailingZeroBits()
-	z := new(big.Int).Exp(t.Bigs[2].Rsh(x, twos), y, nil)
+	odd := t.Bigs[2].Rsh(x, twos)
+	half := (odd.BitLen() - 1) * n / 128
+	z, err := exp(t, odd, y, nil, half, half)
+	if err != nil {
+		return object.Nil, err
+	}
 	return object.Big(z.Lsh(z, twos*uint(n))), nil
 }
 
@@ -343,15 +358,23 @@ func intPower(t *object.Thread, a, b, modulus object.Value) (object.Value, error
 		return object.Nil, object.ValueError.Exception("pow() 3rd argument cannot be 0")
 	}
 	if n, m, ok := bothNatural(b, modulus); ok {
-		base, _ := intMod(t, a, modulus) // the modulus is not zero
+		base, _ := intMod(t, a, modulus) // the modulus is one word, and not zero
 		return object.Uint(arith.PowMod(base.Payload(), n, m)), nil
 	}
 	m := new(big.Int).Abs(modulus.Big())
-	z := new(big.Int).Mod(a.Big(), m)
+	z := new(big.Int)
+	if err := floorDivMod(t, new(big.Int), z, a.Big(), m); err != nil {
+		return object.Nil, err
+	}
 	if b.Sign() < 0 && z.ModInverse(z, m) == nil {
 		return object.Nil, object.ValueError.Exception("base is not invertible for the given modulus")
 	}
-	if z.Exp(z, new(big.Int).Abs(b.Big()), m); modulus.Sign() < 0 && z.Sign() != 0 {
+	power := new(big.Int).Abs(b.Big())
+	z, err := exp(t, z, power, m, size(m)+2, size(m)*power.BitLen()/4)
+	if err != nil {
+		return object.Nil, err
+	}
+	if modulus.Sign() < 0 && z.Sign() != 0 {
 		z.Sub(z, m)
 	}
 	return object.Big(z), nil

@@ -26,7 +26,7 @@ func directStrip(side strs.Side) object.Direct {
 var directSplit = object.Direct{
 	func(t *thread, s *str) *object.List {
 		var room spanRoom
-		return partList(t, s.Value(), strs.Text.Fields(room[:0], s.String(), -1))
+		return orNil[object.List](partList(t, s.Value(), strs.Text.Fields(room[:0], s.String(), -1)))
 	},
 	func(t *thread, s, sep *str) *object.List { return splitAt(t, s, sep, -1) },
 	splitAt,
@@ -37,7 +37,7 @@ func splitAt(t *thread, s, sep *str, limit int) *object.List {
 		return nil
 	}
 	var room spanRoom
-	return partList(t, s.Value(), strs.Split(room[:0], s.String(), sep.String(), limit))
+	return orNil[object.List](partList(t, s.Value(), strs.Split(room[:0], s.String(), sep.String(), limit)))
 }
 
 var directJoin = object.Direct{
@@ -45,16 +45,16 @@ var directJoin = object.Direct{
 		if l.Tag() != nil && l.Len() > 0 {
 			return nil
 		}
-		return orNil(joinStrs(t, sep, l.Boxed()))
+		return orNil[str](joinStrs(t, sep, l.Boxed()))
 	},
-	func(t *thread, sep *str, tuple *object.Tuple) *str { return orNil(joinStrs(t, sep, tuple.Items())) },
+	func(t *thread, sep *str, tuple *object.Tuple) *str { return orNil[str](joinStrs(t, sep, tuple.Items())) },
 }
 
 var directReplace = object.Direct{func(t *thread, s, old, replacement *str) *str {
-	return orNil(replace(t, s.Value(), old.Value(), replacement.Value(), -1))
+	return orNil[str](replace(t, s.Value(), old.Value(), replacement.Value(), -1))
 }}
 
-func orNil(v object.Value, _ error) *str { return object.As[str](v) }
+func orNil[T any](v object.Value, _ error) *T { return object.As[T](v) }
 
 // from returns the content of s from an index on, if that is within it.
 func from(s *str, start int) (string, bool) {

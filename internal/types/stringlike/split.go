@@ -24,19 +24,22 @@ func stripper(name, param string, side strs.Side) *object.Spec {
 // spanRoom holds the parts of most splits without an allocation.
 type spanRoom [24]strs.Span
 
-func partList(t *object.Thread, self object.Value, spans []strs.Span) *object.List {
+func partList(t *object.Thread, self object.Value, spans []strs.Span) (object.Value, error) {
+	if err := t.CheckSize(len(spans), object.ValueSize); err != nil {
+		return object.Nil, err
+	}
 	list, content := object.MakeList(nil, len(spans)), Content(self)
 	items := list.Values()
 	if s := self.Str(); s != nil && s.IsASCII() && len(spans) > 1 {
 		for i, span := range spans {
 			items[i] = t.Strs.Cut(content[span.Start:span.End], span.End-span.Start).Value()
 		}
-		return list
+		return list.Value(), nil
 	}
 	for i, span := range spans {
 		items[i] = Part(t, self, content[span.Start:span.End])
 	}
-	return list
+	return list.Value(), nil
 }
 
 func separator(t *object.Thread, self, sep object.Value, complaint string) (string, error) {
@@ -51,24 +54,24 @@ func splitter(name string, from strs.Side) *object.Spec {
 	return object.Fn3(name+"($self, /, sep=None, maxsplit=-1)", func(t *object.Thread, self, sep object.Value, limit int) (object.Value, error) {
 		var room spanRoom
 		if sep.IsNone() && (from == strs.Left || limit < 0) {
-			return partList(t, self, alphabet(self).Fields(room[:0], Content(self), limit)).Value(), nil
+			return partList(t, self, alphabet(self).Fields(room[:0], Content(self), limit))
 		} else if sep.IsNone() {
-			return partList(t, self, alphabet(self).FieldsFromRight(room[:0], Content(self), limit)).Value(), nil
+			return partList(t, self, alphabet(self).FieldsFromRight(room[:0], Content(self), limit))
 		}
 		switch text, err := separator(t, self, sep, "must be str or None"); {
 		case err != nil:
 			return object.Nil, err
 		case from == strs.Left:
-			return partList(t, self, strs.Split(room[:0], Content(self), text, limit)).Value(), nil
+			return partList(t, self, strs.Split(room[:0], Content(self), text, limit))
 		default:
-			return partList(t, self, strs.SplitFromRight(room[:0], Content(self), text, limit)).Value(), nil
+			return partList(t, self, strs.SplitFromRight(room[:0], Content(self), text, limit))
 		}
 	})
 }
 
 func splitLines(t *object.Thread, self object.Value, keepEnds bool) (object.Value, error) {
 	var room spanRoom
-	return partList(t, self, alphabet(self).Lines(room[:0], Content(self), keepEnds)).Value(), nil
+	return partList(t, self, alphabet(self).Lines(room[:0], Content(self), keepEnds))
 }
 
 func partitioner(name string, from strs.Side) *object.Spec {

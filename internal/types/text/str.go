@@ -103,7 +103,11 @@ func newStr(t *object.Thread, cls *object.Type, v object.Value, codec, errors *o
 }
 
 func encode(t *object.Thread, s *object.Str, codec, errors string) (object.Value, error) {
-	return encoding.Encode(t, s, codec, errors)
+	encoded, err := encoding.Encode(t, s, codec, errors)
+	if err == nil {
+		err = t.CheckSize(stringlike.Length(encoded), 1)
+	}
+	return encoded, err
 }
 
 func repr(t *object.Thread, self object.Value) (object.Value, error) {

@@ -68,6 +68,9 @@ func translate(t *object.Thread, s string, table object.Value) (object.Value, er
 		case err != nil || v.IsNil():
 			out = wtf8.Append(out, r)
 		case v.Kind() == object.KindStr:
+			if err := t.CheckSize(len(out)+len(v.Str().String()), 1); err != nil {
+				return object.Nil, err
+			}
 			out = append(out, v.Str().String()...)
 		case v.IsInt():
 			code, ok := v.Int64()
