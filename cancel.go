@@ -19,20 +19,35 @@ type watcher struct {
 	timer *time.Timer
 	armed atomic.Bool
 
+	halts map[*object.Thread]halt
+	grace time.Duration // the length of a round
+
 	// lifetime is the context of the other Python threads, which Close cancels.
 	lifetime    context.Context
 	endLifetime context.CancelFunc
 }
 
-const watchDelay = 2 * time.Millisecond
+// halt is how far the stopping of a thread has got. Clean-up that outlasts a round is itself stopped
+// by a new exception, for which the clauses inside and around it run in the next round.
+type halt struct {
+	round int
+	until time.Time
+}
+
+const (
+	watchDelay    = 2 * time.Millisecond
+	cleanUpRounds = 3
+	cleanUpRound  = 5 * time.Millisecond
+)
 
 // watch installs the hooks through which threads are halted.
 func (e *Engine) watch(t *object.Thread) {
 	e.lifetime, e.endLifetime = context.WithCancel(context.Background())
+	e.halts, e.grace = map[*object.Thread]halt{}, cleanUpRound
 	report := t.Engine.Unraisable
 	t.Engine.Halt = e.halt
 	t.Engine.Unraisable = func(t *object.Thread, err error, context string, culprit object.Value) {
-		if !t.Halting {
+		if t.Halting == nil {
 			report(t, err, context, culprit)
 		}
 	}
@@ -50,9 +65,19 @@ func (e *Engine) halt(t *object.Thread) error {
 	} else if e.lifetime.Err() == nil {
 		return nil
 	}
-	t.Halting = true
 	t.Interrupt.Store(1) // in case Go code drops the exception
-	return object.NewException(object.KeyboardInterrupt)
+	if t.Halting == nil {
+		e.halts[t] = halt{}
+	}
+	if h := e.halts[t]; !t.Overdue && !time.Now().Before(h.until) {
+		e.halts[t] = halt{h.round + 1, time.Now().Add(e.grace)}
+		t.Halting, t.Overdue = object.NewException(object.KeyboardInterrupt), h.round == cleanUpRounds
+		time.AfterFunc(e.grace, t.Alert)
+	}
+	if t.CleaningUp() {
+		return nil
+	}
+	return t.Halting
 }
 
 func (w *watcher) cancellation() error {

@@ -18,7 +18,13 @@ import (
 // stuck. Those whose names start with "lib" need the library, and with "os" also Unix.
 var cancellations = map[string]string{
 	"loop":      "start()\nwhile True: pass",
-	"caught":    "start()\nwhile True:\n try:\n  while True: pass\n except BaseException: caught = True\n finally: caught = True",
+	"caught":    "start()\nwhile True:\n try:\n  while True: pass\n except BaseException: caught = True\n except: caught = True",
+	"bare":      "try:\n start()\n while True: pass\nexcept: caught = True",
+	"group":     "try:\n start()\n while True: pass\nexcept* BaseException: caught = True",
+	"returning": "def f():\n try:\n  while True: pass\n finally: len(''); return\nstart(); f(); caught = True",
+	"exiting":   "class C:\n __enter__ = __exit__ = lambda *_: 1\nwith C():\n start()\n while True: pass\ncaught = True",
+	"replacing": "try:\n try:\n  start()\n  while True: pass\n finally: 1 / 0\nexcept Exception: caught = True",
+	"stubborn":  "def f():\n try:\n  while True: pass\n finally: f()\nstart(); f()",
 	"handling":  "try: 1 / 0\nexcept Exception:\n start()\n while True: pass",
 	"recursion": "def fib(n): return n if n < 2 else fib(n - 1) + fib(n - 2)\nstart(); fib(200)",
 	"generator": "def g():\n while True: yield\nstart()\nfor _ in g(): pass",
@@ -54,7 +60,7 @@ var cancellations = map[string]string{
 	"os write":    "import os; r, w = map(open, os.pipe(), 'rw'); start(); os.write(w.fileno(), bytes(10**7))",
 	"os select":   "import select; start(); select.select([], [], [])",
 	"os recv":     "import socket; a, b = socket.socketpair(); start(); a.recv(1)",
-	"os send":     "import socket; a, b = socket.socketpair(); start(); a.sendall(bytes(10**8))",
+	"os send":     "import socket; a, b = socket.socketpair(); data = bytes(10**8); start(); a.sendall(data)",
 	"os accept":   "import socket; s = socket.create_server(('127.0.0.1', 0)); start(); s.accept()",
 	"os wait":     "import subprocess; p = subprocess.Popen('/bin/cat', stdin=subprocess.PIPE); start(); p.wait()",
 	"os asyncio":  "import asyncio; start(); asyncio.new_event_loop().run_forever()",
@@ -110,13 +116,38 @@ def spin():
     with inner, file:
         try:
             while True: pass
-        finally: outer.release(); outer.release()
+        finally: spin_again()
+def spin_again():
+    try:
+        while True: pass
+    finally: spin_again()
 def run():
     with outer:
         try: 1 / 0
         except ZeroDivisionError: start(); spin()`, WithJIT(mode))
 		cancelLate(t, e, "run()")
 		wantValue(t, e, "outer.locked(), inner.locked(), file.closed", []any{false, false, true})
+	}
+}
+
+func TestCancellationCleansUp(t *testing.T) {
+	for name, stuck := range map[string]string{"waiting": "await asyncio.sleep(1e6)", "spinning": "while True: pass"} {
+		e := engineFor(t, "os "+name, JITAuto)
+		e.grace = 500 * time.Millisecond // however slow the machine is
+		must(t, e.Exec(background, `
+import asyncio, contextlib, io
+log = []
+@contextlib.contextmanager
+def noted():
+    try: yield
+    finally:
+        try: 1 / 0
+        except ZeroDivisionError: log.extend(sorted("ba"))
+async def stuck():
+    start()
+    `+stuck))
+		cancelLate(t, e, "with contextlib.redirect_stdout(io.StringIO()), noted(): asyncio.run(stuck())")
+		wantValue(t, e, "log, sys.stdout is sys.__stdout__, asyncio.run(asyncio.sleep(0, 7))", []any{[]any{"a", "b"}, true, int64(7)})
 	}
 }
 

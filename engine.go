@@ -22,8 +22,8 @@ import (
 // comes meanwhile fails with [ErrBusy]. A Go function that Python has called may use the engine.
 //
 // Each method that takes a context stops soon after that is cancelled, and returns an error that
-// matches ctx.Err(). Python code cannot catch that, and its finally clauses do not run, though with
-// statements release locks and close files. The engine stays usable.
+// matches ctx.Err(). Python code cannot catch that, though its finally clauses and __exit__ methods
+// get a few milliseconds to run. The engine stays usable.
 type Engine struct {
 	core    *engine.Engine
 	t       *object.Thread
@@ -72,7 +72,7 @@ func (e *Engine) Close() error {
 	defer cancel()
 	e.begin(ctx)
 	switch flushed := e.core.Close(); {
-	case e.t.Halting:
+	case e.t.Halting != nil:
 		failures = append(failures, errors.New("krait: exit functions and finalisers were stopped after "+closeTimeout.String()))
 	case !flushed:
 		failures = append(failures, errors.New("krait: cannot flush the standard streams"))

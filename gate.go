@@ -51,6 +51,11 @@ func (e *Engine) enter(ctx context.Context) (visit, error) {
 	}
 	c := visit{e, turn, len(e.t.Handling), len(e.contexts)}
 	e.begin(ctx)
+	if e.t.Interrupt.Load() != 0 { // left by a call that was too short to poll, and dear for each later one
+		if err := e.t.Poll(); err != nil {
+			return visit{}, c.leave(err)
+		}
+	}
 	return c, nil
 }
 
@@ -73,18 +78,27 @@ func (e *Engine) open(turn int32) {
 // leave ends the visit, and returns err as Go code should see it.
 func (c visit) leave(err error) error {
 	e := c.e
-	if err != nil && !e.t.Halting {
+	if err != nil && e.t.Halting == nil {
 		err = e.export(err)
 	}
-	halted := e.t.Halting
-	if halted {
-		err = e.cancellation()
-		e.t.Halting, e.t.Handling = false, e.t.Handling[:min(c.handling, len(e.t.Handling))]
+	if e.t.Halting != nil {
+		err = c.halted()
 	}
-	if e.end(c.contexts); halted && c.turn == 0 {
-		importer.Abandon(e.t)
-	}
+	e.end(c.contexts)
 	e.open(c.turn)
+	return err
+}
+
+// halted ends a visit that was cancelled. The halt goes on if it is also that of a visit further out.
+func (c visit) halted() error {
+	e, t := c.e, c.e.t
+	err := e.cancellation()
+	t.Handling = t.Handling[:min(c.handling, len(t.Handling))]
+	if e.end(c.contexts); e.cancellation() == nil {
+		if t.Halting, t.Overdue = nil, false; c.turn == 0 {
+			importer.Abandon(t)
+		}
+	}
 	return err
 }
 

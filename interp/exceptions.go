@@ -16,9 +16,7 @@ func Throw(t *thread, err error) (*instr, *frame) {
 	}
 	for {
 		f := t.Current()
-		if f.Code.Program != nil && t.Halting {
-			release(t, f, e)
-		} else if f.Code.Program != nil {
+		if f.Code.Program != nil {
 			if in := Current(f); in.Op == ir.ForIter && object.Matches(e, object.StopIteration) {
 				return in.Target, f // from a __next__ that ran as a frame of this loop
 			}
@@ -39,28 +37,12 @@ func Throw(t *thread, err error) (*instr, *frame) {
 	}
 }
 
-// release leaves the with statements of a frame that is being halted, as far as that takes no Python
-// code: locks are released and files closed.
-func release(t *thread, f *frame, e *object.Exception) {
-	p := ir.Of(f.Code)
-	h := p.HandlerOf(Current(f))
-	for left := len(p.Handlers); h != nil && left > 0; left-- { // hand-made handlers may form a ring
-		in := h.Target
-		for in.Op == ir.PushHandled || in.Op == ir.Move {
-			in = in.Next()
-		}
-		if in.Op == ir.ExitWith {
-			if exit := in.Load(f, in.A); !exit.IsNil() && exit.Kind() == object.KindBuiltin {
-				_, _ = ops.ExitWith(t, exit, e.Value()) // the halt is the error that counts
-			}
-		}
-		h = p.HandlerOf(h.Target)
-	}
-}
-
 // catch passes an exception to the handler that covers an instruction, if there is one.
 func catch(t *thread, f *frame, in *instr, e *object.Exception) *instr {
 	h := ir.Of(f.Code).HandlerOf(in)
+	if t.Halting != nil && (e == t.Halting || !t.CleaningUp()) {
+		h, e = cleanUp(t, f, h), t.Halting
+	}
 	if h == nil {
 		return nil
 	}

@@ -9,7 +9,7 @@ import (
 // firstRun is every instruction's step until it has run. The body of a module or a class mostly runs
 // once, so there it takes a second run to earn caches.
 func firstRun(in *instr, f *frame, t *thread) (*instr, *frame) {
-	if in.Runs == ir.Unrun && f.Code.Flags&bytecode.Optimized == 0 && in.Op.Info().Eval != nil && !in.Op.Has(ir.Iterates) {
+	if in.Runs == ir.Unrun && f.Code.Flags&bytecode.Optimized == 0 && in.Op.Info().Eval != nil && !in.Op.Has(ir.Iterates) && in.Op != ir.PopHandled {
 		in.Runs = ir.RanOnce
 		return evaluate(in, f, t)
 	}
@@ -36,6 +36,8 @@ func stepFor(in *instr) ir.Step {
 		return raise
 	case ir.Reraise:
 		return reraise
+	case ir.PopHandled:
+		return popHandled
 	case ir.ReraiseUnless:
 		return reraiseUnless
 	case ir.ForIter:

@@ -119,6 +119,8 @@ type Handler struct {
 	Target *Instr
 	// Exception receives the exception. Origin receives the PC of the instruction that raised it.
 	Exception, Origin Operand
+	// Excepts is set if Target starts the except clauses of a try statement.
+	Excepts bool
 }
 
 // Program is the register code of a code object.

@@ -162,12 +162,32 @@ func (tr *translator) link() {
 	}
 	p.Handlers = make([]Handler, len(tr.handlers))
 	for i, h := range tr.handlers {
-		p.Handlers[i] = Handler{&p.Instrs[tr.points[tr.flow.index(h.Target)].pc], tr.home(h.Depth), tr.spare}
+		start := tr.flow.index(h.Target)
+		p.Handlers[i] = Handler{&p.Instrs[tr.points[start].pc], tr.home(h.Depth), tr.spare, !h.Lasti && excepts(tr.source[start:])}
 		if h.Lasti {
 			p.Handlers[i].Origin, p.Handlers[i].Exception = tr.home(h.Depth), tr.home(h.Depth+1)
 		}
 	}
 	p.Mortal = p.Mortal || p.Code.Flags&bytecode.AsyncGenerator != 0
+}
+
+// excepts tells except clauses from handlers that only clean up, as "except: ...; raise" does.
+func excepts(handler []bytecode.Instruction) bool {
+	if len(handler) < 2 || handler[0].Op != bytecode.PushExcInfo {
+		return false
+	}
+	bare := handler[1].Op == bytecode.PopTop
+	for _, in := range handler[1:] {
+		switch in.Op {
+		case bytecode.CheckExcMatch, bytecode.CheckEGMatch:
+			return true
+		case bytecode.RaiseVarargs:
+			return bare && in.Arg > 0
+		case bytecode.Reraise, bytecode.PushExcInfo, bytecode.PopExcept:
+			return bare
+		}
+	}
+	return bare
 }
 
 // emit adds an instruction whose result is not wanted. The pointer is good until the next one.

@@ -10,7 +10,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/krait/krait/internal/jit"
 	"github.com/krait/krait/internal/stdlib"
 )
 
@@ -42,8 +41,8 @@ func (c *command) setting(option, variable string) (string, bool) {
 // readEnvironment completes the options from the environment and from -X.
 func (c *command) readEnvironment() (err error) {
 	c.Stdlib = cmp.Or(os.Getenv("KRAIT_STDLIB"), c.libraryOfHome())
-	if mode := os.Getenv("KRAIT_JIT"); mode != "" && !c.jitChosen {
-		if c.JIT.Mode, err = jit.ParseMode(mode); err != nil {
+	if mode := os.Getenv("KRAIT_JIT"); mode != "" && c.jit == nil {
+		if c.jit, err = jitOption(mode); err != nil {
 			return fmt.Errorf("KRAIT_JIT: %w", err)
 		}
 	}

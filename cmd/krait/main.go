@@ -83,7 +83,7 @@ func run(args []string) int {
 		program = func(*engine.Engine) error { return nil }
 	}
 	tuneHeap()
-	e, err := engine.New(c.Options)
+	e, err := c.start()
 	if err != nil {
 		return fail(statusFailed, "cannot start: %v", err)
 	}

@@ -47,7 +47,7 @@ func project(t *testing.T, files map[string]string) string {
 }
 
 // krait prepares a run in a folder. If lib is empty there is no library.
-func krait(t *testing.T, folder, lib string, args ...string) *exec.Cmd {
+func kraitIn(t *testing.T, folder, lib string, args ...string) *exec.Cmd {
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	t.Cleanup(cancel)
 	self, err := os.Executable()
@@ -75,7 +75,7 @@ func (e example) run(t *testing.T, lib string) {
 	t.Run(e.name, func(t *testing.T) {
 		t.Parallel()
 		var stdout, stderr bytes.Buffer
-		cmd := krait(t, project(t, e.files), lib, e.args...)
+		cmd := kraitIn(t, project(t, e.files), lib, e.args...)
 		cmd.Env = append(cmd.Env, e.env...)
 		cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(e.stdin), &stdout, &stderr
 		err := cmd.Run()
@@ -167,7 +167,7 @@ func TestPythonHome(t *testing.T) {
 
 func TestShebang(t *testing.T) {
 	folder := t.TempDir()
-	cmd := krait(t, folder, "")
+	cmd := kraitIn(t, folder, "")
 	check(t, os.WriteFile(folder+"/tool", []byte("#!"+cmd.Path+" -O\nimport sys; print(sys.argv[1:], __debug__)"), 0o777))
 	cmd.Path, cmd.Args = "/bin/sh", []string{"sh", "-c", "./tool -c"}
 	if got, err := cmd.CombinedOutput(); string(got) != "['-c'] False\n" {
@@ -197,7 +197,7 @@ func TestCaches(t *testing.T) {
 	own := filepath.Join(folder, "__pycache__/a.krait-313.pyc")
 	expect := func(want string) {
 		t.Helper()
-		if got, err := krait(t, folder, "", source("import a")...).CombinedOutput(); string(got) != want || err != nil {
+		if got, err := kraitIn(t, folder, "", source("import a")...).CombinedOutput(); string(got) != want || err != nil {
 			t.Fatalf("got %q and %v, want %q", got, err, want)
 		}
 	}
@@ -221,7 +221,7 @@ func TestCaches(t *testing.T) {
 
 func TestUnclosedFileIsWrittenAtExit(t *testing.T) {
 	folder := t.TempDir()
-	_ = krait(t, folder, "", source("f = open('f', 'w'); f.write('kept'); 1/0")...).Run()
+	_ = kraitIn(t, folder, "", source("f = open('f', 'w'); f.write('kept'); 1/0")...).Run()
 	if got, _ := os.ReadFile(folder + "/f"); string(got) != "kept" {
 		t.Errorf("the file holds %q", got)
 	}
@@ -234,7 +234,7 @@ func TestInterrupt(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			// Setting a handler waits for the engine to be listening.
-			cmd := krait(t, t.TempDir(), "", source("import time, _thread, _signal as s\nlock = _thread.allocate_lock()\ns.signal(2, s.default_int_handler)\n"+
+			cmd := kraitIn(t, t.TempDir(), "", source("import time, _thread, _signal as s\nlock = _thread.allocate_lock()\ns.signal(2, s.default_int_handler)\n"+
 				"try:\n print('ready', flush=True)\n "+work+"\nfinally: print('stopped')")...)
 			_, err := cmd.StdinPipe()
 			check(t, err)
@@ -259,7 +259,7 @@ func TestClosedPipe(t *testing.T) {
 	check(t, r.Close())
 	defer w.Close()
 	var stderr bytes.Buffer
-	cmd := krait(t, t.TempDir(), "", source("print(1)")...)
+	cmd := kraitIn(t, t.TempDir(), "", source("print(1)")...)
 	cmd.Stdout, cmd.Stderr = w, &stderr
 	if err := cmd.Run(); cmd.ProcessState.ExitCode() != statusUnflushed || strings.Count(stderr.String(), "BrokenPipeError") != 1 {
 		t.Errorf("ended with %v and %q", err, &stderr)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/krait/krait"
 	"github.com/krait/krait/internal/engine"
 	"github.com/krait/krait/internal/jit"
 )
@@ -77,7 +78,8 @@ type command struct {
 	engine.Options
 	action     action
 	target     string // the file, the source, the module or the archive
-	jitChosen  bool
+	args       []string
+	jit        krait.Option // nil until a mode is chosen
 	reportFile string
 	// These are -R and -x.
 	randomHashes, skipFirstLine bool
@@ -87,7 +89,7 @@ type command struct {
 // parse reads a command line. Go's flag package cannot: options combine, as in -uc, and end at -c.
 func parse(args []string) (*command, error) {
 	c := new(command)
-	c.OriginalArgs, c.Signals, c.JIT.DumpTo = args, true, os.Stderr
+	c.OriginalArgs, c.JIT.DumpTo = args, os.Stderr
 	rest := args[1:]
 	for c.action == runInput && len(rest) > 0 && strings.HasPrefix(rest[0], "-") && rest[0] != "-" {
 		option := rest[0]
@@ -116,15 +118,15 @@ func parse(args []string) (*command, error) {
 	case c.action == packScript:
 		return c, c.parsePack(rest)
 	case c.action == runCommand:
-		c.Args = slices.Concat([]string{"-c"}, rest)
+		c.args = slices.Concat([]string{"-c"}, rest)
 	case c.action == runModule:
-		c.Args = slices.Concat([]string{"-m"}, rest)
+		c.args = slices.Concat([]string{"-m"}, rest)
 	case len(rest) == 0:
-		c.Args = []string{""}
+		c.args = []string{""}
 	case c.action == installStdlib && c.target == "":
 		c.target = rest[0]
 	case c.action == runInput:
-		if c.Args = rest; rest[0] != "-" {
+		if c.args = rest; rest[0] != "-" {
 			c.action, c.target = runFile, rest[0]
 		}
 	}
@@ -158,8 +160,7 @@ func (c *command) longOption(option string, value valueFunc) error {
 	switch {
 	case err != nil:
 	case name == "--jit":
-		c.JIT.Mode, err = jit.ParseMode(text)
-		c.jitChosen = true
+		c.jit, err = jitOption(text)
 	case name == "--dump":
 		c.JIT.Dump, err = jit.ParseDump(text)
 	case text == "always" || text == "default" || text == "never":
@@ -168,6 +169,20 @@ func (c *command) longOption(option string, value valueFunc) error {
 		err = errors.New("--check-hash-based-pycs must be one of 'default', 'always', or 'never'")
 	}
 	return err
+}
+
+func jitOption(name string) (krait.Option, error) {
+	mode, known := map[string]krait.JITMode{"off": krait.JITOff, "auto": krait.JITAuto, "always": krait.JITAlways}[name]
+	if !known {
+		return nil, fmt.Errorf("unknown JIT mode %q: use off, auto or always", name)
+	}
+	return krait.WithJIT(mode), nil
+}
+
+// start makes the engine as an embedding program would, except that this one owns its process and
+// starts from CPython's settings.
+func (c *command) start() (*engine.Engine, error) {
+	return engine.New(c.Options, krait.WithArgs(c.args...), c.jit, krait.WithAccess(krait.Files|krait.Processes|krait.Network|krait.Signals))
 }
 
 func (c *command) shortOptions(option string, value valueFunc) error {

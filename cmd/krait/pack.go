@@ -55,7 +55,7 @@ func (c *command) pack(self string) error {
 		return errors.New("the output would replace the script")
 	}
 	c.MainPath = []string{filepath.Dir(c.target)}
-	e, err := engine.New(c.Options)
+	e, err := c.start()
 	if err != nil {
 		return err
 	}
@@ -98,7 +98,7 @@ func application(self string, args []string) (c *command, err error) {
 		return nil, err
 	}
 	if args[0] != python {
-		c.Args = args
+		c.args = args
 	}
 	if c.action == runFile && (args[0] != python || sameFile(c.target, self)) {
 		c.target = filepath.Join(self, pack.Script)

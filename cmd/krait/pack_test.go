@@ -20,11 +20,11 @@ func TestPack(t *testing.T) {
 		"plugin.py": "x = 3", "data/d.txt": "data",
 		"bad.py": "import absent, fast, ssl", "fast.cpython-313-x86_64-linux-gnu.so": "",
 	})
-	report, err := krait(t, folder, lib, "--pack", "main.py", "-o", "app", "--include", "plugin", "--include=data").CombinedOutput()
+	report, err := kraitIn(t, folder, lib, "--pack", "main.py", "-o", "app", "--include", "plugin", "--include=data").CombinedOutput()
 	if err != nil || string(report) != "krait: warning: main.py: no module named absent\n" {
 		t.Fatalf("packing gave %v and %q", err, report)
 	}
-	report, err = krait(t, folder, lib, "--pack", "bad.py", "-o", "app").CombinedOutput()
+	report, err = kraitIn(t, folder, lib, "--pack", "bad.py", "-o", "app").CombinedOutput()
 	for _, want := range []string{"bad.py: no module named absent", "fast is a C extension", "ssl.py: krait does not have the module _ssl"} {
 		if err == nil || !bytes.Contains(report, []byte(want)) {
 			t.Errorf("packing gave %v and %q, want %q", err, report, want)
@@ -34,7 +34,7 @@ func TestPack(t *testing.T) {
 	elsewhere := t.TempDir()
 	check(t, os.Rename(folder+"/app", elsewhere+"/app"))
 	check(t, os.RemoveAll(folder))
-	app := krait(t, elsewhere, "", "--help", "-c")
+	app := kraitIn(t, elsewhere, "", "--help", "-c")
 	app.Path = elsewhere + "/app"
 	output, _ := app.CombinedOutput()
 	if !bytes.HasPrefix(output, []byte(`["--help", "-c"] bb 3 data resource`)) || !bytes.Contains(output, []byte("    def fail(): raise KeyError(7)\n")) {
@@ -58,10 +58,10 @@ if __name__ == "__main__":
 
 func TestPackedScriptSeesItsFilesAndStartsPython(t *testing.T) {
 	folder := project(t, map[string]string{"main.py": selfAwareScript, "data/d.txt": "four"})
-	if report, err := krait(t, folder, testenv.Lib(t), "--pack", "main.py", "-o", "app", "--include", "data").CombinedOutput(); err != nil {
+	if report, err := kraitIn(t, folder, testenv.Lib(t), "--pack", "main.py", "-o", "app", "--include", "data").CombinedOutput(); err != nil {
 		t.Fatalf("packing gave %v and %s", err, report)
 	}
-	app := krait(t, t.TempDir(), "")
+	app := kraitIn(t, t.TempDir(), "")
 	app.Path = folder + "/app"
 	if got, err := app.CombinedOutput(); string(got) != "['d.txt'] 4 False False\n['d.txt']\n[4, 9]\nb'7\\n'\nTrue\n" {
 		t.Errorf("the app gave %v and %s", err, got)

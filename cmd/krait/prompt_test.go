@@ -13,7 +13,7 @@ import (
 )
 
 func TestPromptWithoutLibrary(t *testing.T) {
-	cmd := krait(t, t.TempDir(), "", "-i", "-q")
+	cmd := kraitIn(t, t.TempDir(), "", "-i", "-q")
 	cmd.Stdin = strings.NewReader("def f(x):\n  y = (x,\n\n 1)\n  return y\n\nf(2)\n1 / 0\n'a\nif 1:\n\n_\n")
 	var stderr strings.Builder
 	cmd.Stderr = &stderr
@@ -52,7 +52,7 @@ os.waitpid(pid, 0)
 
 func TestEditorInTerminal(t *testing.T) {
 	folder := t.TempDir()
-	self := krait(t, folder, testenv.Lib(t))
+	self := kraitIn(t, folder, testenv.Lib(t))
 	cmd := exec.Command(testenv.CPython(t), "-c", typist, self.Path,
 		"", "Python",
 		"divm\t9000, 7)\r", "(1285, 5)", // completion

@@ -30,7 +30,7 @@ func reportOf(t *testing.T, script, file string) []byte {
 		testenv.Missing(t, err.Error())
 	}
 	folder := project(t, map[string]string{"s.py": script})
-	out, err := krait(t, folder, "", "--jit-report="+file, "s.py").CombinedOutput()
+	out, err := kraitIn(t, folder, "", "--jit-report="+file, "s.py").CombinedOutput()
 	if err != nil || len(out) > 0 {
 		t.Fatalf("%v: %s", err, out)
 	}

@@ -65,7 +65,9 @@ func (p *Piecewise) Mul(x, y *big.Int) *big.Int {
 		y0, y1 = x0, x1 // squaring is quicker
 	}
 	low, sign := p.Mul(x0, y0), x.Sign()*y.Sign()
-	if y1.Sign() == 0 {
+	if p.Err != nil { // even the additions would take long
+		return low
+	} else if y1.Sign() == 0 {
 		return withSign(joinWords(p.Mul(x1, y0), low, half), sign)
 	}
 	xs := new(big.Int).Add(x0, x1)
@@ -98,7 +100,7 @@ func (p *Piecewise) divide(x, y *big.Int) (q, r *big.Int) {
 		_, xTop := cutWords(x, excess)
 		_, yTop := cutWords(y, excess)
 		q, _ = p.divide(xTop, yTop)
-		if r = p.Mul(q, y); r.Sub(x, r).Sign() < 0 {
+		if r = p.Mul(q, y); p.Err == nil && r.Sub(x, r).Sign() < 0 {
 			q.Sub(q, big.NewInt(1))
 			r.Add(r, y)
 		}
@@ -107,7 +109,12 @@ func (p *Piecewise) divide(x, y *big.Int) (q, r *big.Int) {
 	half := quotient / 2
 	low, high := cutWords(x, half)
 	upper, r := p.divide(high, y)
-	q, r = p.divide(joinWords(r, low, half), y)
+	if p.Err == nil {
+		q, r = p.divide(joinWords(r, low, half), y)
+	}
+	if p.Err != nil {
+		return upper, r
+	}
 	return joinWords(upper, q, half), r
 }
 

@@ -2,7 +2,7 @@ package importer
 
 import "github.com/krait/krait/internal/object"
 
-// Abandon does what importlib's finally clauses would have, had t not been halted inside them: it
+// Abandon does what importlib would have, had t not been halted before its clean-up was through: it
 // forgets half-run modules and frees their locks. t must have no frames left.
 func Abandon(t *object.Thread) {
 	im := of(t)

@@ -3,7 +3,6 @@ package jit
 import (
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 )
 
@@ -29,14 +28,6 @@ const (
 var modeNames = []string{"auto", "off", "always"}
 
 func (m Mode) String() string { return modeNames[m] }
-
-// ParseMode reads the value of --jit.
-func ParseMode(name string) (Mode, error) {
-	if i := slices.Index(modeNames, name); i >= 0 {
-		return Mode(i), nil
-	}
-	return Auto, fmt.Errorf("unknown JIT mode %q: use off, auto or always", name)
-}
 
 // Dump selects the stages to show.
 type Dump struct {

@@ -47,8 +47,8 @@ type Hooks struct {
 	Unraisable func(t *Thread, err error, context string, culprit Value)
 	// Interrupted serves a thread whose Interrupt word was set, once other threads have had their turns.
 	Interrupted func(t *Thread) error
-	// Halt is nil unless the engine is embedded. If a thread must stop, it sets Halting and returns an
-	// exception. It runs no Python code.
+	// Halt is nil unless the engine is embedded. If a thread must stop, it sets Halting and returns
+	// that. It runs no Python code.
 	Halt func(t *Thread) error
 	// Mortal is told of each new object that has work to do when it dies: see Slots.Del.
 	Mortal func(t *Thread, v Value)

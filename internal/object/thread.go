@@ -22,8 +22,11 @@ type Thread struct {
 	turn, alerts chan struct{} // see Lock and Alert
 	last         bool          // see KeepLock
 
-	// Halting is set while the thread is being stopped: exceptions then pass all handlers.
-	Halting bool
+	// Halting is the exception by which the host is stopping the thread, or nil. No except clause
+	// gets it, and no other handler can swallow it.
+	Halting *Exception
+	// Overdue is set when a thread that is halting has no time left for clean-up in Python.
+	Overdue bool
 
 	Async   AsyncSettings
 	Tracing Tracing
@@ -147,6 +150,9 @@ func (t *Thread) Halted() error {
 	}
 	return t.halt()
 }
+
+// CleaningUp reports whether a thread that is halting is in a finally clause or an __exit__ method.
+func (t *Thread) CleaningUp() bool { return !t.Overdue && slices.Contains(t.Handling, t.Halting) }
 
 //go:noinline
 func (t *Thread) halt() error {

@@ -54,7 +54,7 @@ func sortDetached(t *object.Thread, l *object.List, key object.Value, descending
 			return s.err
 		}
 	}
-	if s.sort(items, wholeKey); t.Halting {
+	if s.sort(items, wholeKey); s.err != nil && t.Halting != nil {
 		return s.err
 	}
 	if l.Tag() != nil {
