@@ -47,7 +47,9 @@ var directJoin = object.Direct{
 		}
 		return orNil[str](joinStrs(t, sep, l.Boxed()))
 	},
-	func(t *thread, sep *str, tuple *object.Tuple) *str { return orNil[str](joinStrs(t, sep, tuple.Items())) },
+	func(t *thread, sep *str, tuple *object.Tuple) *str {
+		return orNil[str](joinStrs(t, sep, tuple.Items()))
+	},
 }
 
 var directReplace = object.Direct{func(t *thread, s, old, replacement *str) *str {
