@@ -13,8 +13,8 @@ const (
 	// up to mostHeadroom. A collection costs as much as there is live, and every page that the heap
 	// grows by costs a fault and room in the cache.
 	leastHeadroom   = 16 << 20
-	mostHeadroom    = 48 << 20
-	headroomPerLive = 4
+	mostHeadroom    = 40 << 20
+	headroomPerLive = 2
 
 	// goHeapMinimum is the size below which Go does not collect when GOGC is 100. It scales with GOGC.
 	goHeapMinimum = 4 << 20
@@ -27,6 +27,10 @@ const (
 func tuneHeap() {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
+	}
+	if runtime.GOMAXPROCS(0) == 1 && os.Getenv("GOMAXPROCS") == "" {
+		// On one core the kernel shares time out better than Go, under which a collection drags on.
+		runtime.GOMAXPROCS(2)
 	}
 	debug.SetGCPercent(percentFor(goHeapMinimum / 2))
 	time.AfterFunc(briefRun, func() {
