@@ -20,7 +20,9 @@ func Throw(t *thread, err error) (*instr, *frame) {
 			if in := Current(f); in.Op == ir.ForIter && object.Matches(e, object.StopIteration) {
 				return in.Target, f // from a __next__ that ran as a frame of this loop
 			}
-			e.Reach(t, f)
+			if !ir.Of(f.Code).ForConsumer(Current(f)) {
+				e.Reach(t, f)
+			}
 			if t.Tracing.On {
 				e = traceRaise(t, f, e)
 			}

@@ -94,7 +94,7 @@ func stepFor(in *instr) ir.Step {
 		return field
 	case ir.Contains:
 		return contains
-	case ir.Unary, ir.SetAdd, ir.MapAdd, ir.GetIter, ir.GetSlice, ir.Format, ir.GetLen, ir.LoadWith:
+	case ir.Unary, ir.SetAdd, ir.MapAdd, ir.GetIter, ir.GetSlice, ir.Format, ir.GetLen, ir.LoadWith, ir.Accumulate, ir.SumUp:
 		return observe
 	}
 	if in.Op.Has(ir.Variadic) {

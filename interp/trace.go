@@ -156,7 +156,7 @@ func (tf *tracedFrame) finishLast(in *instr, f *frame) error {
 	tf.last, tf.builtin, tf.iterator = nil, object.Nil, object.Nil
 	if !builtin.IsNil() {
 		return tf.profile("c_return", builtin)
-	} else if last == nil || last.Target != in {
+	} else if last == nil || last.Target != in || ir.Of(f.Code).ForConsumer(last) {
 		return nil
 	}
 	from := &tf.outline[tf.prev]
@@ -179,6 +179,9 @@ func (tf *tracedFrame) replay() error {
 	if s.Op == bytecode.Resume {
 		tf.suspended = false
 		return tf.reportToBoth("call", object.None)
+	}
+	if s.Op == bytecode.YieldValue && tf.object.Code().Fusion != 0 { // tracing has begun inside a twin
+		return tf.reportToBoth("return", object.None)
 	}
 	if s.StartsLine && (s.Line != before.Line || before.Op == bytecode.Resume) && s != before {
 		if err := tf.line(s); err != nil || tf.jumpedTo != nil {

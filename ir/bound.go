@@ -10,7 +10,7 @@ func (op Op) takesNil(n int) bool {
 	switch op {
 	case Move, CheckBound, MakeCell:
 		return true
-	case Call, Yield:
+	case Call, Yield, Fuse:
 		return n == 1
 	case CallSpread:
 		return n == 2

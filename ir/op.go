@@ -5,6 +5,7 @@ import (
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/ops"
 	"github.com/krait/krait/internal/types/format"
+	"github.com/krait/krait/internal/types/number"
 )
 
 // Op is an operation of the register code.
@@ -72,6 +73,11 @@ const (
 	MakeFunction
 	SetFunctionAttr // attribute Mode of A gets B; gives A
 	CallSpread      // A(*B, **C)
+
+	Fuse       // gives the generator expression C its twin, if that suits the consumer A with the self B, and what to call instead of A
+	Accumulate // spreads the sum A with the item B added, and what was C: see number.Accumulate
+	SumUp      // the sum A, given B
+	FailEmpty  // as min or max does
 
 	BuildTuple
 	BuildList
@@ -350,6 +356,13 @@ var table = [NumOps]Info{
 		return format.Run(t, in.Plan(), v)
 	}),
 	Percent: row("Percent", 0, evalPercent),
+
+	Fuse: row("Fuse", Quiet, evalFuse),
+	Accumulate: row("Accumulate", Spreads, func(t *thread, _ *Instr, a, b, c value) (value, error) {
+		return t.Pair(number.Accumulate(t, a, c, b))
+	}),
+	SumUp:     row("SumUp", Quiet, func(_ *thread, _ *Instr, a, b, _ value) (value, error) { return number.SumUp(a, b), nil }),
+	FailEmpty: row("FailEmpty", Quiet, evalFailEmpty),
 
 	PushHandled: row("PushHandled", Quiet, func(t *thread, _ *Instr, a, _, _ value) (value, error) {
 		t.Handling = append(t.Handling, a.Exception())

@@ -31,7 +31,7 @@ var intrinsics = map[int]Op{
 }
 
 func (tr *translator) translate(in bytecode.Instruction) {
-	if in.Op == bytecode.BinarySubscr && tr.tryItem() {
+	if in.Op == bytecode.BinarySubscr && tr.tryItem() || tr.inTwin(in) {
 		return
 	}
 	if s := simple[in.Op]; s.op != Move {
@@ -257,6 +257,9 @@ func (tr *translator) call(in bytecode.Instruction) {
 	}
 	tr.peek(in.Arg + 2)
 	tr.snapshot(len(tr.stack)-in.Arg-2, NoOperand) // the callee may write them through f_locals
+	if tr.fuse(in) {
+		tr.offset = tr.source[tr.index+1].Offset // a twin runs where its consumer would have
+	}
 	args := tr.popList(in.Arg)
 	call := tr.apply(Call, 2)
 	call.C, call.List, call.Arg = keywords, args, int32(call.Dst)
@@ -483,8 +486,7 @@ func (tr *translator) spellOut() bool {
 	}
 	tr.pop()
 	for _, item := range items.Tuple().Items() {
-		tr.consts = append(tr.consts, item)
-		last.List = append(last.List, NoOperand*Operand(len(tr.consts)))
+		last.List = append(last.List, tr.literal(item))
 	}
 	return true
 }

@@ -35,7 +35,9 @@ func translate(t *object.Thread, code *object.Code, first Step, observe func(*tr
 	if observe == nil { // an observer may keep what it sees
 		work = workspaces.Get().(*workspace)
 	}
-	work.analyse(code.Code)
+	if work.analyse(code.Code); code.Fusion != 0 {
+		work.limit -= object.TwinRegisters
+	}
 	tr := &translator{flow: &work.flow, program: p, first: first, spare: Register(p.Registers - 1)}
 	tr.names, tr.variableNames = code.NameStrs(t), code.LocalStrs(t)
 	tr.consts = append(append(work.consts[:0], builtInConstants[:]...), consts.Items()...)

@@ -165,7 +165,9 @@ func (b *builder) callConstant(callee object.Value, args []val) {
 			return
 		}
 	case object.KindBuiltin:
-		if !b.callIntrinsic(callee, args) {
+		if callee == ir.Same.Value() && len(args) == 1 {
+			b.give(args[0])
+		} else if !b.callIntrinsic(callee, args) {
 			f := object.As[object.Builtin](callee)
 			b.callSpec(f.Spec, b.constant(f.Self), args)
 		}
@@ -309,7 +311,7 @@ func (b *builder) inlinable(code *object.Code) bool {
 			continue
 		case in.Op == ir.Call && in.Seen[0]&(ir.Function|ir.Method) != 0:
 			calls++
-		case in.Op == ir.Loop:
+		case in.Op == ir.Loop && code.Fusion == 0: // a twin's call would allocate its function, closure and iterator
 			limit = maxLoopInlineSize
 		case in.Op == ir.Raise || in.Op == ir.PushHandled && in.Runs != ir.Unrun:
 			limit = 0 // each exception would have to rebuild the frame

@@ -386,6 +386,12 @@ func (b *builder) speculate() {
 			b.give(v)
 		}
 		b.general()
+	case ir.Fuse:
+		b.lowerFuse()
+	case ir.Accumulate:
+		b.lowerAccumulate()
+	case ir.SumUp:
+		b.lowerSumUp()
 	case ir.CallSpread:
 		b.lowerCallSpread()
 	case ir.SetFunctionAttr:

@@ -33,6 +33,11 @@ type Code struct {
 	// Unswapped holds until a function with this code is given other code or other defaults.
 	Unswapped Assumption
 
+	// Fusion is zero unless this is a twin of the generator expression Original: see package ir.
+	Fusion   uint8
+	Original *Code
+	twins    []*Code
+
 	name, qualName       *Str
 	spareFrames          *Frame      // of finished generators
 	inherited            [2]*Binding // see Inherited
@@ -138,6 +143,38 @@ func (c *Code) adopt(globals *Dict, builtins Value) {
 	default:
 		c.Disown()
 	}
+}
+
+// TwinRegisters is how much more stack a twin has than its original.
+const TwinRegisters = 2
+
+// Twin returns the code's twin for a fusion, or nil if it has none yet.
+func (c *Code) Twin(fusion uint8) *Code {
+	for _, twin := range c.twins {
+		if twin.Fusion == fusion {
+			return twin
+		}
+	}
+	return nil
+}
+
+// Fuse gives the function of a generator expression a twin of its code.
+func (fn *Function) Fuse(t *Thread, fusion uint8) error {
+	c := fn.Code
+	twin := c.Twin(fusion)
+	if twin == nil {
+		consts, err := c.Constants(t)
+		if err != nil {
+			return err
+		}
+		source := *c.Code
+		source.Flags, source.StackSize = source.Flags&^bytecode.Generator, source.StackSize+TwinRegisters
+		twin = NewCodeWithConsts(&source, consts)
+		twin.Fusion, twin.Original, c.twins = fusion, c, append(c.twins, twin)
+	}
+	twin.adopt(fn.Globals, fn.Builtins)
+	fn.Code = twin
+	return nil
 }
 
 // Disown stops the code from caching the bindings of its globals.

@@ -1,6 +1,7 @@
 package codes
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/krait/krait/frontend/bytecode"
@@ -28,7 +29,7 @@ func defineFrame(d *object.Definition) {
 		}
 	}
 	d.Getter("f_back", getter(func(o frame) object.Value { return orNone(o.Back()) }))
-	d.Getter("f_code", getter(func(o frame) object.Value { return o.Code().Value() }))
+	d.Getter("f_code", getter(func(o frame) object.Value { return cmp.Or(o.Code().Original, o.Code()).Value() }))
 	d.Getter("f_globals", getter(func(o frame) object.Value { return o.Frame().Func.Globals.Value() }))
 	d.Getter("f_builtins", getter(func(o frame) object.Value { return o.Frame().Func.Builtins }))
 	d.Getter("f_lasti", getter(func(o frame) object.Value { return object.Int(o.Frame().Offset()) }))

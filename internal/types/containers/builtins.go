@@ -113,6 +113,11 @@ func extremumDoc(name, superlative string) string {
 		"Return the " + superlative + " item of an iterable, or the " + superlative + " of two or more arguments."
 }
 
+// NoExtremum is the error of min or max for an empty iterable.
+func NoExtremum(name string) error {
+	return object.ValueError.Errorf("%s() iterable argument is empty", name)
+}
+
 // extremum declares min or max, whose result is the item for which better holds against all before it.
 func extremum(name string, better object.CompareOp) *object.Spec {
 	spec := object.Fn3(name+"(*args, key=None, default=?)", func(t *object.Thread, args []object.Value, key, fallback object.Value) (object.Value, error) {
@@ -154,7 +159,7 @@ func extremum(name string, better object.CompareOp) *object.Spec {
 		case !best.IsNil():
 			return best, nil
 		case fallback.IsNil():
-			return object.Nil, object.ValueError.Errorf("%s() iterable argument is empty", name)
+			return object.Nil, NoExtremum(name)
 		}
 		return fallback, nil
 	})
