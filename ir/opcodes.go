@@ -391,7 +391,9 @@ func (tr *translator) collection(in bytecode.Instruction) bool {
 	case bytecode.SetUpdate:
 		add(SetUpdate)
 	case bytecode.DictUpdate:
-		add(DictUpdate)
+		if in.Arg != 1 || !tr.addOneByOne() {
+			add(DictUpdate)
+		}
 	case bytecode.DictMerge:
 		if in.Arg != 1 || !tr.passKeywordsOn() {
 			add(DictMerge).C = tr.peek(in.Arg + 3)
@@ -487,6 +489,34 @@ func (tr *translator) spellOut() bool {
 	tr.pop()
 	for _, item := range items.Tuple().Items() {
 		last.List = append(last.List, tr.literal(item))
+	}
+	return true
+}
+
+// addOneByOne spares {**a, "k": v} the dict of the items with constant keys.
+func (tr *translator) addOneByOne() bool {
+	n := len(tr.program.Instrs)
+	if n <= tr.blockStart || tr.program.Instrs[n-1].Dst != tr.peek(1) || tr.temporary(tr.peek(1)) < 0 || tr.entries[tr.temporary(tr.peek(1))] > 1 {
+		return false
+	}
+	last, constant := tr.program.Instrs[n-1], func(o Operand) value { return tr.consts[o/NoOperand-1] }
+	var keys, values []Operand
+	switch count := len(last.List); {
+	case last.Op == BuildMap && count == 2 && !last.List[0].IsRegister():
+		keys, values = last.List[:1], last.List[1:]
+	case last.Op == BuildKeyedMap && !last.List[count-1].IsRegister() && constant(last.List[count-1]).Tuple().Len() == count-1:
+		for _, key := range constant(last.List[count-1]).Tuple().Items() {
+			keys = append(keys, tr.literal(key))
+		}
+		values = last.List[:count-1]
+	}
+	if keys == nil || slices.ContainsFunc(keys, func(o Operand) bool { return constant(o).Exact() != object.KindStr }) {
+		return false
+	}
+	tr.pop()
+	tr.program.Instrs = tr.program.Instrs[:n-1]
+	for i, key := range keys {
+		tr.emit(MapAdd, tr.peek(1), key, values[i])
 	}
 	return true
 }

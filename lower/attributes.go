@@ -98,6 +98,8 @@ func (b *builder) lowerLoadAttr() {
 			b.spread(b.constant(callee), self)
 		case callee.Kind() == object.KindFunction:
 			b.give(b.newOf(methodLayout, object.MethodType, b.constant(callee), self))
+		case callee.Type() == object.MethodDescriptorType:
+			b.give(b.newOf(builtinLayout, object.BuiltinType, b.heap(pointer(b, object.As[object.MethodDescriptor](callee).Spec), nil), self))
 		default:
 			b.general()
 		}
@@ -119,6 +121,11 @@ func (b *builder) lowerLoadAttr() {
 			bound(r.Value, v)
 		case object.ClassBound:
 			bound(r.Value, b.constant(r.Class()))
+		case object.ForCall:
+			if forCall {
+				found(b.constant(r.Value))
+			}
+			b.general()
 		case object.InModule:
 			if r.Binding.Slot.IsNil() {
 				b.general()
@@ -129,6 +136,12 @@ func (b *builder) lowerLoadAttr() {
 			if forCall || r.Shape.Type.MissingAttr != nil || !b.callFunction(b.constant(r.Value), r.Value.Function(), []val{v}, nil, object.AwaitValue) {
 				b.general()
 			}
+		case object.ViaGetSet:
+			if r.Name.Equal(nameClass) && r.Value == b.t.Lookup(object.ObjectType, nameClass) {
+				found(b.constant(r.Shape.Type.Value()))
+				return
+			}
+			fallthrough
 		default:
 			b.loadByRule(v, r, found, bound)
 		}

@@ -88,6 +88,10 @@ func (b *builder) callValue(callee val, args []val) {
 		b.callValue(b.load(callee, methodFunc), slices.Insert(slices.Clone(args), 0, b.load(callee, methodSelf)))
 		return
 	}
+	if callee.obj != nil && callee.obj.layout == builtinLayout && b.load(callee, builtinSpec).p.IsConst() {
+		b.callBound((*object.Spec)(b.load(callee, builtinSpec).p.Pointer), b.load(callee, builtinSelf), args)
+		return
+	}
 	if sample := b.virtualFunction(callee); sample != nil && b.callFunction(callee, sample, args, in.Keywords(), object.AwaitValue) {
 		return
 	}
@@ -100,6 +104,10 @@ func (b *builder) callValue(callee val, args []val) {
 		return
 	}
 	switch sample := in.Site.Callee.Value(); {
+	case !in.Varied && in.Failures == 0 && isBoundToInstance(sample):
+		method, like := b.expectShape(callee, sample.Shape()), object.As[object.Builtin](sample)
+		b.guardFor(CalleeChanged, test{ssa.Eq, b.load(method, builtinSpec).p, pointer(b, like.Spec)})
+		b.callBound(like.Spec, b.expectShape(b.load(method, builtinSelf), like.Self.Shape()), args)
 	case in.Varied || in.Site.Closures && sample.Kind() == object.KindBuiltin:
 		if in.Seen[0]&ir.Function != 0 && in.Keywords() == nil && len(args) <= maxNativeArguments {
 			b.when(b.hasShape(callee, object.FunctionType.InstanceShape()), func() { b.callUnknownFunction(callee, args) })
@@ -127,6 +135,18 @@ func (b *builder) callValue(callee val, args []val) {
 		}
 	default:
 		b.callAnything()
+	}
+}
+
+func isBoundToInstance(callee object.Value) bool {
+	f := object.As[object.Builtin](callee)
+	return callee.Type() == object.BuiltinType && f.Spec.Owner != nil && !f.Self.IsNil() && f.Self.Kind() != object.KindType && f.Self.HasType(f.Spec.Owner)
+}
+
+// callBound calls a built-in method that has been bound, as in "add = items.append".
+func (b *builder) callBound(spec *object.Spec, self val, args []val) {
+	if !b.dead() {
+		b.callConstant(object.NewMethodDescriptor(object.MethodDescriptorType, spec).Value(), slices.Insert(slices.Clone(args), 0, self))
 	}
 }
 
@@ -167,8 +187,9 @@ func (b *builder) callConstant(callee object.Value, args []val) {
 	case object.KindBuiltin:
 		if callee == ir.Same.Value() && len(args) == 1 {
 			b.give(args[0])
+		} else if f := object.As[object.Builtin](callee); isBoundToInstance(callee) && f.Self.Shape().Fixed() {
+			b.callBound(f.Spec, b.constant(f.Self), args)
 		} else if !b.callIntrinsic(callee, args) {
-			f := object.As[object.Builtin](callee)
 			b.callSpec(f.Spec, b.constant(f.Self), args)
 		}
 		return

@@ -78,11 +78,28 @@ func (b *builder) searchToStore(dict, key val, seen ir.Kinds) found {
 }
 
 func (b *builder) addEntry(dict, key val, hash *ssa.Value, v val) {
-	if b.guardRoom(dict, dictLen, object.DictItemSize); !b.dead() {
-		w := b.boxAll(key, v)
-		b.callQuietly(addEntryHelper, dict.p, w[0], w[1], hash, w[2], w[3])
-		b.forget(tables)
+	b.guardRoom(dict, dictLen, object.DictItemSize)
+	w := b.boxAll(key, v)
+	if b.dead() {
+		return
 	}
+	// A small dict has no index to enter the key in.
+	word := func(offset int32) *ssa.Value { return b.loadRaw(ssa.I64, dict.p, uintptr(offset)) }
+	count, used := word(dictEntryCount.offset), word(object.DictLenOffset)
+	room := b.choose(test{ssa.Eq, word(object.DictIndexOffset), b.word(0)}, word(dictEntryCount.offset+8), b.word(0))
+	b.either(test{ssa.Lt, count, room}, func() []*ssa.Value {
+		entries, position := b.loadRaw(ssa.Pointer, dict.p, uintptr(dictEntries.offset)), b.opWith(ssa.Mul, count, entryWords)
+		b.block.Store(ssa.I64, wordAt(entries, position, 0), hash)
+		b.write(wordAt(entries, position, entryKey), aValue, val{p: w[0], n: w[1]}, val{})
+		b.write(wordAt(entries, position, entryValue), aValue, val{p: w[2], n: w[3]}, val{})
+		b.storeRaw(ssa.I64, dict.p, uintptr(dictEntryCount.offset), b.opWith(ssa.Add, count, 1))
+		b.storeRaw(ssa.I64, dict.p, uintptr(object.DictLenOffset), b.opWith(ssa.Add, used, 1))
+		return nil
+	}, func() []*ssa.Value {
+		b.callQuietly(addEntryHelper, dict.p, w[0], w[1], hash, w[2], w[3])
+		return nil
+	})
+	b.forget(tables)
 }
 
 func (b *builder) setDictItem(dict, key, v val) {

@@ -287,8 +287,8 @@ func (b *builder) split(c test) (yes, no *block) {
 	return yes, no
 }
 
-// either computes words in one of two ways, and joins them. Neither way may store, allocate,
-// narrow or end its path.
+// either computes words in one of two ways, and joins them. Neither way may allocate, narrow, end
+// its path, or store to what is remembered afterwards.
 func (b *builder) either(c test, yes, no func() []*ssa.Value) []*ssa.Value {
 	if holds, known := b.decided(c); holds || b.dead() {
 		return yes()

@@ -71,6 +71,8 @@ var (
 	cellValue       = at(cells, aValue, unsafe.Offsetof(object.Cell{}.V))
 	methodFunc      = at(frozen, aValue, unsafe.Offsetof(object.Method{}.Func))
 	methodSelf      = at(frozen, aValue, unsafe.Offsetof(object.Method{}.Self))
+	builtinSpec     = at(frozen, aPointer, unsafe.Offsetof(object.Builtin{}.Spec))
+	builtinSelf     = at(frozen, aValue, unsafe.Offsetof(object.Builtin{}.Self))
 	functionCode    = at(goOnly, aPointer, unsafe.Offsetof(object.Function{}.Code))
 	functionDefault = at(goOnly, aPointer, unsafe.Offsetof(object.Function{}.Defaults))
 	functionClosure = at(frozen, aPointer, unsafe.Offsetof(object.Function{}.Closure))

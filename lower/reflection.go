@@ -72,6 +72,9 @@ func (b *builder) isInstance(args []val) {
 			return func(val) { b.give(b.constant(object.Bool(is))) }
 		})
 	}
+	if class := args[1]; class.obj == nil && args[0].obj == nil && !b.dead() { // no __instancecheck__ is asked about its own instances
+		b.when(test{ssa.Eq, b.load(b.load(args[0], shapeField), shapeType).p, class.p}, func() { b.give(b.constant(object.True)) })
+	}
 	if !b.dead() {
 		b.give(b.bool(b.callGo(isInstanceHelper, b.boxAll(args...)...).n))
 	}

@@ -42,6 +42,7 @@ var (
 	tupleLayout     = newLayout(func(_ *object.Shape, size int) *object.Header { return &object.MakeTuple(size).Header })
 	cellLayout      = newLayout(allocateStruct[object.Cell], cellValue)
 	methodLayout    = newLayout(allocateStruct[object.Method], methodFunc, methodSelf)
+	builtinLayout   = newLayout(allocateStruct[object.Builtin], builtinSpec, builtinSelf)
 	rangeLayout     = newLayout(allocateStruct[object.Range], rangeStart, rangeStop, rangeStep, rangeLength)
 	rangeIterLayout = newLayout(allocateStruct[object.RangeIter], rangeIterNext, rangeIterStep, rangeIterRemaining)
 	seqIterLayout   = newLayout(allocateStruct[object.SeqIter], seqIterSeq, seqIterIndex)

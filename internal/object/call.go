@@ -22,6 +22,15 @@ func (t *Thread) Call(callee Value, args ...Value) (Value, error) {
 			return result, err
 		}
 	}
+	if callee.Kind() == KindBuiltin && len(args) == 1 && t.nesting < maxNesting {
+		f, mark := As[Builtin](callee), len(t.scratch)
+		t.scratch = append(t.scratch, args[0])
+		t.nesting++
+		result, err := f.Spec.Call(t, f.Self, t.scratch[mark:mark+1:mark+1], nil)
+		t.nesting--
+		t.scratch = t.scratch[:mark]
+		return result, err
+	}
 	return t.CallWith(callee, Nil, args, nil)
 }
 

@@ -44,9 +44,12 @@ func (d *Dict) Insert(t *Thread, key Value, hash int64, value Value) error {
 	return nil
 }
 
-// plainLength returns the number of items that extendPlain would add.
+// plainLength returns the number of items in a built-in container, or left in a built-in iterator,
+// or else zero.
 func plainLength(v Value) int {
 	switch v.Exact() {
+	case KindList:
+		return As[List](v).length
 	case KindTuple:
 		return As[Tuple](v).Len()
 	case KindDict:
@@ -57,6 +60,33 @@ func plainLength(v Value) int {
 		if n, fits := As[Range](v).Length.Small(); fits {
 			return int(n)
 		}
+	case KindOther:
+		return itemsLeft(v)
 	}
 	return 0
 }
+
+func itemsLeft(it Value) int {
+	switch it.Type() {
+	case ListIterType, TupleIterType:
+		if s := As[SeqIter](it); s.Seq != nil {
+			return max(plainLength(s.Seq.Value())-s.Index, 0)
+		}
+	case DictKeyIterType, DictValueIterType, DictItemIterType:
+		return As[DictIter](it).Remaining
+	case ZipType:
+		least := 0
+		for i, source := range As[Zip](it).Sources.Items() {
+			if source.Type() == ZipType { // they can nest without end
+				return 0
+			} else if n := itemsLeft(source); i == 0 || n < least {
+				least = n
+			}
+		}
+		return least
+	}
+	return 0
+}
+
+// Expect returns a guess at the number of an iterable's items, up to most. It runs no Python code.
+func Expect(iterable Value, most int) int { return min(plainLength(iterable), most) }

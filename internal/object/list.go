@@ -210,6 +210,9 @@ func (l *List) Append(v Value) {
 	}
 }
 
+// AppendAll adds items to a list that is not bare, or that stops being so.
+func (l *List) AppendAll(items []Value) { l.setValues(append(l.Values(), items...)) }
+
 // roomFor grows s faster than append would: each copy that a list leaves behind is garbage.
 func roomFor[T any](s []T, n int) []T {
 	if len(s)+n <= cap(s) {

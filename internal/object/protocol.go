@@ -310,11 +310,15 @@ func (t *Thread) Collect(iterable Value) ([]Value, error) {
 	case KindTuple:
 		return As[Tuple](iterable).Items(), nil
 	}
-	items := NewList()
-	if err := t.Extend(items, iterable); err != nil {
+	draft, err := t.Gather(iterable)
+	if err != nil {
 		return nil, err
 	}
-	return items.Values(), nil
+	if draft.capacity != draftItems {
+		return draft.Values(), nil
+	}
+	defer t.Scrap(draft)
+	return draft.Snapshot(), nil
 }
 
 // Extend implements list.extend.
@@ -336,12 +340,15 @@ func (t *Thread) Extend(l *List, iterable Value) error {
 	if err != nil {
 		return err
 	}
-	expected := 0
-	if iterable.Kind() != KindGenerator {
-		if expected, err = t.LengthHint(iterable, 0); err != nil {
+	if iterable.Type().Is(HeapType) { // its answer is not to be trusted, but its error counts
+		if _, err = t.LengthHint(iterable, 0); err != nil {
 			return err
 		}
 	}
+	return t.extendFrom(l, it, plainLength(it))
+}
+
+func (t *Thread) extendFrom(l *List, it Value, expected int) error {
 	defer t.Unpin(t.Pin(l.Value(), it))
 	for first := true; ; first = false {
 		v, err := t.NextPast(it, l, Nil)
@@ -351,7 +358,7 @@ func (t *Thread) Extend(l *List, iterable Value) error {
 		if err := l.CheckRoom(t); err != nil {
 			return err
 		}
-		if l.Append(v); first && expected > 1 && !iterable.Type().Is(HeapType) && expected < t.Engine.SizeLimit/ValueSize {
+		if l.Append(v); first && expected > 1 && expected < t.Engine.SizeLimit/ValueSize {
 			l.Reserve(expected - 1)
 		}
 	}

@@ -28,6 +28,7 @@ const (
 	Constant                      // Value itself
 	Bound                         // Value, a function or a built-in method, bound to the object
 	ClassBound                    // Value, a function, bound to the class
+	ForCall                       // Value is a built-in class method, bound already, and will do for a call
 	ViaProperty                   // the Python function Value is called
 	Absent                        // neither the object nor its class has it
 	TupleItem                     // item Index of a named tuple, if it has that many
@@ -195,6 +196,10 @@ func (r *Rule) deriveUnbound(attr Value) {
 		r.Kind = InModule
 	case typ.Get == nil:
 		r.Kind, r.Value = Constant, attr
+	case typ == ClassMethodDescriptorType:
+		if spec := As[MethodDescriptor](attr).Spec; r.Class().AsType().IsSubtype(spec.Owner) {
+			r.Kind, r.Value = ForCall, NewBuiltin(spec, r.Class()).Value()
+		}
 	case typ != StaticMethodType && typ != ClassMethodType || As[Wrapped](attr).Callable.IsNil():
 	case typ == StaticMethodType:
 		r.Kind, r.Value = Constant, As[Wrapped](attr).Callable
@@ -314,6 +319,8 @@ func (r *Rule) Method(t *Thread, v Value) (callee, self Value, err error) {
 		return r.Value, v, nil
 	case r.Kind == ClassBound:
 		return r.Value, r.Class(), nil
+	case r.Kind == ForCall:
+		return r.Value, Nil, nil
 	}
 	callee, err = r.compute(t, v)
 	return callee, Nil, err
@@ -321,6 +328,9 @@ func (r *Rule) Method(t *Thread, v Value) (callee, self Value, err error) {
 
 // Load loads the attribute from v, of the rule's shape.
 func (r *Rule) Load(t *Thread, v Value) (Value, error) {
+	if r.Kind == ForCall {
+		return r.compute(t, v)
+	}
 	attr, self, err := r.Method(t, v)
 	if !self.IsNil() {
 		return Bind(attr, self), nil

@@ -43,6 +43,7 @@ type Spec struct {
 	positional int  // parameters that can be given by position
 	required   int  // of those, the ones with no default
 	plain      bool // there is neither *args nor **kwargs, and no required keyword
+	gathers    bool // there is *args, and no required keyword
 }
 
 // Direct lists forms of a built-in that native code calls with unboxed arguments, keeping all that it
@@ -143,7 +144,7 @@ func declare(signature string, types ...reflect.Type) *Spec {
 			p.fallback = parseDefault(fallback)
 		}
 		if keywordOnly = keywordOnly || p.stars > 0; keywordOnly {
-			s.plain = s.plain && optional
+			s.plain, s.gathers = s.plain && optional, p.stars == 1 || s.gathers && (optional || p.stars == 2)
 		} else if s.positional++; !optional {
 			s.required = s.positional
 		}
@@ -272,6 +273,9 @@ func (s *Spec) unpack(t *Thread, self Value, args []Value, kw *Tuple, dst ...uns
 }
 
 func (s *Spec) unpackGeneral(t *Thread, args []Value, kw *Tuple, dst []unsafe.Pointer) error {
+	if kw == nil && s.gathers && len(args) >= s.required {
+		return s.unpackStarred(t, args, dst)
+	}
 	var room [16]Value
 	bound := append(room[:0], make([]Value, len(s.params))...)
 	rest, keywords, err := s.bind(t, args, kw, bound)
@@ -283,6 +287,20 @@ func (s *Spec) unpackGeneral(t *Thread, args []Value, kw *Tuple, dst []unsafe.Po
 			*(*[]Value)(dst[i]) = rest
 		default:
 			*(**Dict)(dst[i]) = keywords
+		}
+	}
+	return err
+}
+
+func (s *Spec) unpackStarred(t *Thread, args []Value, dst []unsafe.Pointer) (err error) {
+	for i := 0; i < len(s.params) && err == nil; i++ {
+		switch {
+		case i >= len(args) || i > s.positional:
+			err = s.convert(t, i, s.params[i].fallback, dst[i])
+		case i < s.positional:
+			err = s.convert(t, i, args[i], dst[i])
+		default:
+			*(*[]Value)(dst[i]) = args[i:]
 		}
 	}
 	return err

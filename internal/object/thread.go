@@ -44,6 +44,7 @@ type Thread struct {
 	// Strs makes the strs that most likely will not live long.
 	Strs StrStream
 
+	drafts     []*List
 	spareBatch *List
 	pair       *Tuple
 	nesting    int     // of Go calls that recurse on the user's behalf

@@ -166,3 +166,57 @@ heated(lambda a, b: "%(x)s %(y)5.1f %(x)r%%" % {"x": a, "y": b, "z": 0}, ("s", 1
 heated(lambda a: "%(x)s" % {"x": a}, (1,), ((1, 2),), ({},))
 heated(lambda a: "%(y)s" % {"x": a}, (1,))
 heated(lambda a: "%(x)s %s" % {"x": a}, (1,))
+
+
+# Built-in methods that are bound first and called later.
+class Logged(list):
+    def append(self, item):
+        super().append(("logged", item))
+
+
+def via_bound(container, key):
+    get, add = container.get if isinstance(container, dict) else container.count, getattr(container, "append", str)
+    return get(key), add(key), len(container) > 0
+
+
+def keep_bound(items, look):
+    add = items.append
+    add(1)
+    return (add.__self__ is items, add.__name__, items.pop()) if look else items.pop()
+
+
+heated(via_bound, ({1: 2}, 1), ([1], 1), (Logged(), 1), ({}, []), ("aa", "a"), ("aa", 1))
+heated(keep_bound, ([], False), ([], True), (Logged(), True), (bytearray(), False))
+heated(lambda f, x: f(x), ({1: 2}.get, 1), ({3: 4}.get, 3), ([1].count, 1), (type("D", (dict,), {})(a=1).get, "a"), (dict.fromkeys, "a"), (len, "a"))
+heated(lambda kind, x: kind.fromkeys(x), (dict, "a"), (type("D", (dict,), {}), "b"), (list, "c"))
+heated(lambda kind: kind.from_bytes is kind.from_bytes, (int,))
+heated(lambda x, kind: (isinstance(x, kind), x.__class__.__name__), (1, int), (True, int), ("a", int), (1, (str, int)), (1, 2), (Logged(), Logged))
+heated(lambda x: hash(x) == hash(x), ("a",), (-1,), ([],))
+heated(lambda a, b: __import__("math").gcd(a, b), (4, 6), (-2**63, 0), (0, 0), (2**70, 8), (1.0, 2))
+heated(lambda s: s.encode(), ("a",), ("é",), ("\ud800",))
+
+
+# A small dict grows inline until it needs more room or an index.
+def filled(keys, dropped):
+    d = {}
+    for key in keys:
+        d[key] = len(d)
+        if key in dropped:
+            del d[key]
+    return d, len(d), [d.get(key) for key in keys]
+
+
+heated(filled, ("abc", ""), ("abcdefghijklmnopqrstu", ""), ("abcdefghijkl", "bcdj"), ((1, 1.0, "a", (1,)), ()))
+heated(lambda a, v: {**a, "k": v, **a, "x": 1, "k": 2, "x": v}, ({"a": 1}, 0), ({"x": 5, "k": 6}, 1), (dict.fromkeys(range(9)), 2), (None, 0))
+heated(lambda a, b: dict(zip(a, b)), ("ab", [1, 2]), ("aba", range(9)), ([[]], [1]), (range(100), "ab"))
+
+
+# Short results are drafted in a list that is used again, also by work that nests.
+def drafted(n):
+    nested = list(map(lambda i: tuple(map(str, sorted(range(i), key=lambda j: "".join(map(str, (-j, i)))))), range(n % 5)))
+    items = list(map(abs, range(n)))
+    return nested, len(items), sum(items), len("".join(map(str, items))), sorted(items, key=str, reverse=True)[:3], sorted(items[:9], reverse=True)
+
+
+heated(drafted, (3,), *((n,) for n in (0, 127, 128, 129, 255, 256, 257, 1004)))
+heated(lambda x: list(map(int, x)), ("12",), ("1x",), ("34",))

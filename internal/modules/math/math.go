@@ -103,7 +103,11 @@ func Init(_ *object.Thread, m *object.Module) error {
 		object.Fn2("prod(iterable, /, *, start=1)", prod).WithDoc("Return start times the items of an iterable."),
 		object.Fn2("sumprod(p, q, /)", sumProd).WithDoc("Return the sum of the products of two iterables' items."),
 
-		object.Fn1("gcd(*integers)", gcd).WithDoc("Return the greatest common divisor."),
+		object.Fn1("gcd(*integers)", gcd).WithDoc("Return the greatest common divisor.").WithDirect(
+			func(_ *object.Thread, a, b int) (int, bool) {
+				divisor := int(binaryGCD(arith.Abs(int64(a)), arith.Abs(int64(b))))
+				return divisor, divisor >= 0
+			}),
 		object.Fn1("lcm(*integers)", lcm).WithDoc("Return the least common multiple."),
 		object.Fn1("isqrt(n, /)", isqrt).WithDoc("Return the whole part of the square root of n."),
 		object.Fn1("factorial(n, /)", factorial).WithDoc("Return n!."),

@@ -100,7 +100,7 @@ func findAll(t *object.Thread, p *pattern, v object.Value, pos, endPos int) (obj
 	if err := c.open(t, p, v, pos, endPos); err != nil {
 		return object.Nil, err
 	}
-	found, empty := object.NewList(), c.cut(t, 0, 0)
+	found, empty := t.Draft(), c.cut(t, 0, 0)
 	_, err := c.each(t, 0, func(m *sre.Matcher) error {
 		if p.groups <= 1 {
 			found.Append(c.group(t, m, p.groups, empty))
@@ -113,7 +113,7 @@ func findAll(t *object.Thread, p *pattern, v object.Value, pos, endPos int) (obj
 		found.Append(groups.Value())
 		return nil
 	})
-	return orError(found.Value(), err)
+	return orError(t.Fair(found).Value(), err)
 }
 
 func orError(v object.Value, err error) (object.Value, error) {
@@ -128,7 +128,7 @@ func split(t *object.Thread, p *pattern, v object.Value, limit int) (object.Valu
 	if err := c.open(t, p, v, 0, maxIndex); err != nil {
 		return object.Nil, err
 	}
-	parts, done := object.NewList(), 0
+	parts, done := t.Draft(), 0
 	_, err := c.each(t, limit, func(m *sre.Matcher) error {
 		parts.Append(c.cut(t, done, m.Start))
 		for i := range p.groups {
@@ -138,7 +138,7 @@ func split(t *object.Thread, p *pattern, v object.Value, limit int) (object.Valu
 		return nil
 	})
 	parts.Append(c.cut(t, done, len(c.text)))
-	return orError(parts.Value(), err)
+	return orError(t.Fair(parts).Value(), err)
 }
 
 const maxIndex = 1<<63 - 1

@@ -8,6 +8,7 @@ import (
 	"math"
 	"math/big"
 
+	"github.com/krait/krait/internal/arith"
 	"github.com/krait/krait/internal/object"
 )
 
@@ -44,7 +45,10 @@ func Builtins() []*object.Spec {
 		}).WithDoc("Return the identity of an object.").WithDirect(func(_ *object.Thread, v object.Value) object.Value { return Identity(v) }),
 		object.Fn1("hash(obj, /)", func(t *object.Thread, v object.Value) (object.Value, error) {
 			return integer(t.Hash(v))
-		}).WithDoc("Return the hash value for the given object."),
+		}).WithDoc("Return the hash value for the given object.").WithDirect(
+			func(_ *object.Thread, s *object.Str) int { return int(s.Hash()) },
+			func(_ *object.Thread, i int) int { return int(arith.HashInt(int64(i))) },
+		),
 		object.Fn1("repr(obj, /)", func(t *object.Thread, v object.Value) (object.Value, error) {
 			return object.Result(t.Repr(v))
 		}).WithDoc("Return the canonical string representation of the object."),

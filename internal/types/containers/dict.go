@@ -15,6 +15,11 @@ func init() {
 	typ.Doc = "dict() -> a new empty dictionary\ndict(mapping) -> a new dictionary with the mapping's items\n" +
 		"dict(iterable) -> a new dictionary with the iterable's (key, value) pairs\ndict(**kwargs) -> a new dictionary with the keyword arguments"
 	typ.New, typ.Init = Allocate[object.Dict], updater("dict")
+	typ.Construct = func(t *object.Thread, items object.Value) (object.Value, error) {
+		d := object.NewDictSized(object.Expect(items, maxExpected))
+		defer t.Unpin(t.Pin(d.Value()))
+		return object.Result(d, Update(t, d, items))
+	}
 	typ.Repr = func(t *object.Thread, self object.Value) (object.Value, error) { return reprDict(t, self.Dict()) }
 	typ.Len = func(_ *object.Thread, self object.Value) (int, error) { return object.As[object.Dict](self).Len(), nil }
 	typ.Contains, typ.GetItem, typ.SetItem = dictContains, dictItem, setDictItem
@@ -114,6 +119,9 @@ func Update(t *object.Thread, d *object.Dict, other object.Value) error {
 	if other.Exact() == object.KindDict {
 		return d.Merge(t, other, nil)
 	}
+	if z := object.As[object.Zip](other); other.Type() == object.ZipType && z.Sources.Len() == 2 && !z.Strict {
+		return updateFromColumns(t, d, z.Sources.Items()[0], z.Sources.Items()[1])
+	}
 	if keys, err := t.OptionalAttr(other, nameKeys); err != nil {
 		return err
 	} else if !keys.IsNil() {
@@ -134,6 +142,27 @@ func Update(t *object.Thread, d *object.Dict, other object.Value) error {
 		return d.Set(t, pair[0], pair[1])
 	})
 }
+
+// updateFromColumns is Update for a zip, without the pairs.
+func updateFromColumns(t *object.Thread, d *object.Dict, keys, values object.Value) error {
+	for {
+		key, err := t.Next(keys)
+		if key.IsNil() {
+			return err
+		}
+		mark := t.Pin(key)
+		v, err := t.Next(values)
+		if t.Unpin(mark); v.IsNil() {
+			return err
+		}
+		if err := d.Set(t, key, v); err != nil {
+			return err
+		}
+	}
+}
+
+// maxExpected bounds the room that a new dict is given for keys that may repeat.
+const maxExpected = 64
 
 func copyDict(t *object.Thread, self object.Value) (*object.Dict, error) {
 	if d := self.Dict(); object.PlainDict(self) != nil || d.Len() == 0 {

@@ -57,11 +57,8 @@ func listFrom(t *object.Thread, iterable object.Value) (*object.List, error) {
 	case object.KindTuple:
 		return object.NewList(itemsOf(iterable)...), nil
 	}
-	l := object.NewList()
-	if s := iterable.Str(); s != nil {
-		l = object.RoomyList(nil, min(s.Len(), object.MaxListRoom))
-	}
-	return l, t.Extend(l, iterable)
+	draft, err := t.Gather(iterable)
+	return t.Fair(draft), err
 }
 
 func initList() object.Func {

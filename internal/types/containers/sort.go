@@ -1,6 +1,8 @@
 package containers
 
 import (
+	"sync"
+
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/stablesort"
 )
@@ -11,6 +13,9 @@ import (
 // Tuples are sorted in that way by their first items, the ties among those by their second items,
 // and so on. Only what is left over is compared in pairs.
 func Sort(t *object.Thread, l *object.List, key object.Value, descending bool) error {
+	if key.Absent() && sortBare(l, descending) {
+		return nil
+	}
 	// The list looks empty to the Python code that runs meanwhile.
 	work := object.NewList()
 	work.Swap(l)
@@ -22,30 +27,62 @@ func Sort(t *object.Thread, l *object.List, key object.Value, descending bool) e
 	return err
 }
 
+// fewItems is the length up to which a sort allocates nothing.
+const fewItems = 128
+
+var sortingRooms = sync.Pool{New: func() any { return new([2][fewItems]stablesort.Item) }}
+
+// sortBare sorts a short list of small ints where it is, and reports whether l is one.
+func sortBare(l *object.List, descending bool) bool {
+	if l.Tag() != object.Int(0).Head() || l.Len() > fewItems/4 {
+		return false
+	}
+	words := l.Words()
+	for i, w := range words {
+		for ; i > 0 && (int64(words[i-1]) > int64(w)) != descending; i-- {
+			words[i] = words[i-1]
+		}
+		words[i] = w
+	}
+	return true
+}
+
 func sortDetached(t *object.Thread, l *object.List, key object.Value, descending bool) error {
 	s := sorter{t: t, keys: l}
 	n := l.Len()
-	if !key.Absent() {
-		s.keys = object.MakeList(nil, n)
+	if key.Absent() && sortBare(l, descending) {
+		return nil
+	} else if !key.Absent() {
+		if n > fewItems {
+			s.keys = object.RoomyList(nil, n)
+		} else {
+			s.keys = t.Draft()
+		}
+		defer t.Scrap(s.keys)
 		t.Pin(s.keys.Value())
-		for i, keys := 0, s.keys.Values(); i < n; i++ {
-			err := t.Poll()
-			if err == nil {
-				keys[i], err = t.Call(key, l.At(i))
+		for i := range n {
+			if err := t.Poll(); err != nil {
+				return err
 			}
+			itsKey, err := t.Call(key, l.At(i))
 			if err != nil {
 				return err
 			}
+			s.keys.Append(itsKey)
 		}
 	}
 	if n < 2 {
 		return nil
 	}
-	// Reversing before and after keeps equal items in order.
-	items := make([]stablesort.Item, min(n, 24), 24)
-	if n > len(items) {
+	var items []stablesort.Item
+	if n > fewItems {
 		items = make([]stablesort.Item, n)
+	} else {
+		room := sortingRooms.Get().(*[2][fewItems]stablesort.Item)
+		defer sortingRooms.Put(room)
+		items, s.scratch = room[0][:n], room[1][:]
 	}
+	// Reversing before and after keeps equal items in order.
 	for i := range items {
 		if items[i].At = i; descending {
 			items[i].At = n - 1 - i
@@ -66,7 +103,7 @@ func sortDetached(t *object.Thread, l *object.List, key object.Value, descending
 			words[i] = items[i].Rank
 		}
 	} else {
-		permute(l.Values(), items)
+		permute(t, l.Values(), items)
 	}
 	if descending {
 		reverse(l)
@@ -74,8 +111,11 @@ func sortDetached(t *object.Thread, l *object.List, key object.Value, descending
 	return s.err
 }
 
-func permute(values []object.Value, items []stablesort.Item) {
-	old := append(make([]object.Value, 0, 16), values...)
+func permute(t *object.Thread, values []object.Value, items []stablesort.Item) {
+	draft := t.Draft()
+	defer t.Scrap(draft)
+	draft.AppendAll(values)
+	old := draft.Values()
 	for i := range items {
 		values[i] = old[items[i].At]
 	}

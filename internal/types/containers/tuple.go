@@ -68,10 +68,11 @@ func newTuple(t *object.Thread, class *object.Type, iterable object.Value) (obje
 	}
 	l := iterable.List()
 	if iterable.Exact() != object.KindList {
-		l = object.RoomyList(nil, 4)
-		if err := t.Extend(l, iterable); err != nil {
+		var err error
+		if l, err = t.Gather(iterable); err != nil {
 			return object.Nil, err
 		}
+		defer t.Scrap(l)
 	}
 	if class != object.TupleType {
 		return object.NewTupleOf(class, l.AppendTo(make([]object.Value, 0, 8))).Value(), nil

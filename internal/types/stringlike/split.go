@@ -102,10 +102,12 @@ func join(t *object.Thread, self, iterable object.Value) (object.Value, error) {
 	case !object.Iterable(iterable):
 		return object.Nil, object.TypeError.Errorf("can only join an iterable")
 	default:
-		var err error
-		if items, err = t.Collect(iterable); err != nil {
+		draft, err := t.Gather(iterable)
+		if err != nil {
 			return object.Nil, err
 		}
+		defer t.Scrap(draft)
+		items = draft.Values()
 	}
 	if s := self.Str(); s != nil {
 		return joinStrs(t, s, items)

@@ -56,7 +56,12 @@ func init() {
 
 func define(d *object.Definition) {
 	d.Methods(
-		object.Fn3("encode($self, /, encoding='utf-8', errors='strict')", encode),
+		object.Fn3("encode($self, /, encoding='utf-8', errors='strict')", encode).WithDirect(func(_ *object.Thread, s *object.Str) object.Value {
+			if !s.IsASCII() {
+				return object.Nil
+			}
+			return object.BytesFromString(s.String())
+		}),
 		object.Raw("format($self, /, *args, **kwargs)", format.Method),
 		object.Fn2("format_map($self, mapping, /)", format.Map),
 		object.Fn2("__format__($self, format_spec, /)", format.Str),
