@@ -16,6 +16,11 @@ const (
 	mostHeadroom    = 40 << 20
 	headroomPerLive = 2
 
+	// While much of what is allocated survives, as when a large program loads, collections free little.
+	// Up to largeHeap they are then put off for longer.
+	growingPercent = 200
+	largeHeap      = 96 << 20
+
 	// goHeapMinimum is the size below which Go does not collect when GOGC is 100. It scales with GOGC.
 	goHeapMinimum = 4 << 20
 	// briefRun is how long a script may take without paying for huge pages.
@@ -35,7 +40,7 @@ func tuneHeap() {
 	debug.SetGCPercent(percentFor(goHeapMinimum / 2))
 	time.AfterFunc(briefRun, func() {
 		adviseHugePages()
-		keepHeadroom()
+		keepHeadroom(0, 0)
 	})
 }
 
@@ -45,12 +50,18 @@ func percentFor(live uint64) int {
 	return int(max(100, 100*headroom/max(live, goHeapMinimum)))
 }
 
-// keepHeadroom sets GOGC after the next collection, and after each one from then on.
-func keepHeadroom() {
+// keepHeadroom sets GOGC after the next collection, and after each one from then on. It is given the
+// bytes that were live after the last one, and that had been allocated by then.
+func keepHeadroom(wasLive, wasAllocated uint64) {
 	runtime.AddCleanup(new(*int), func(struct{}) {
-		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/heap/allocs:bytes"}}
 		metrics.Read(sample)
-		debug.SetGCPercent(percentFor(sample[0].Value.Uint64()))
-		keepHeadroom()
+		live, allocated := sample[0].Value.Uint64(), sample[1].Value.Uint64()
+		percent := percentFor(live)
+		if live < largeHeap && live > wasLive+(allocated-wasAllocated)/4 {
+			percent = max(percent, growingPercent)
+		}
+		debug.SetGCPercent(percent)
+		keepHeadroom(live, allocated)
 	}, struct{}{})
 }

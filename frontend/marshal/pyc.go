@@ -2,6 +2,7 @@ package marshal
 
 import (
 	"encoding/binary"
+	"unsafe"
 
 	"github.com/krait/krait/frontend/bytecode"
 )
@@ -48,11 +49,12 @@ func ReadHeader(pyc []byte) (Header, error) {
 }
 
 // ReadPyc reads the code of a .pyc file. The code's files are those it was compiled from.
+// It keeps pyc, which must not be changed afterwards.
 func ReadPyc(pyc []byte) (*bytecode.Code, error) {
 	if _, err := ReadHeader(pyc); err != nil {
 		return nil, err
 	}
-	v, err := Load(pyc[HeaderSize:])
+	v, err := (&reader{rest: unsafe.String(&pyc[0], len(pyc))[HeaderSize:]}).load()
 	if err != nil {
 		return nil, err
 	}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/big"
 	"slices"
+	"unsafe"
 
 	"github.com/krait/krait/frontend/bytecode"
 	"github.com/krait/krait/frontend/constant"
@@ -260,7 +261,12 @@ func as[T any](v any) T {
 	return typed
 }
 
-func (r *reader) blob() []byte { return []byte(as[constant.Bytes](r.item("code"))) }
+// blob shares the input's memory, as code is never written to.
+func (r *reader) blob() []byte {
+	s := string(as[constant.Bytes](r.item("code")))
+	return unsafe.Slice(unsafe.StringData(s), len(s))
+}
+
 func (r *reader) text() string { return as[string](r.item("code")) }
 
 func (r *reader) names() []string {
