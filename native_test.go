@@ -93,7 +93,7 @@ func TestCodeMemoryIsBounded(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it takes thousands of compilations")
 	}
-	const functions, bound = 10_000, 33 << 20 // a page for each would be more
+	const functions, bound = 50_000, 33 << 20 // a page for each would be more
 	stats := checkSource(t, fmt.Sprintf(`
 total = 0
 for i in range(%d):
@@ -104,5 +104,22 @@ print(total)
 `, functions), fmt.Sprintln(functions*(functions-1)/2+4*functions))
 	if stats.Compiled < functions || stats.CodeBytes > bound {
 		t.Errorf("%d compilations hold %d bytes", stats.Compiled, stats.CodeBytes)
+	}
+}
+
+// faulty makes the back end panic as it shows its work.
+type faulty struct{}
+
+func (faulty) Write([]byte) (int, error) { panic("planted") }
+
+func TestCompilerFaultLeavesFunctionInterpreted(t *testing.T) {
+	needNative(t)
+	script, options := filepath.Join(t.TempDir(), "script.py"), eager
+	must(t, os.WriteFile(script, []byte("def f(x): return x + 1\ndef g(x): return x * 2\nprint(sum(map(g, map(f, range(100)))))"), 0o600))
+	options.Dump, options.DumpTo = jit.Dump{SSA: true, Function: "f"}, faulty{}
+	got, compiler := runScript(t, script, filepath.Join(t.TempDir(), "absent"), options)
+	compareLines(t, got, "10100\n")
+	if stats := compiler.Stats(); len(stats.Faults) != 1 || !strings.Contains(stats.Faults[0].Error(), "planted") || stats.Compiled != 1 {
+		t.Errorf("got %+v, want one fault for f, and g compiled", stats)
 	}
 }
