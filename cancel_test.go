@@ -47,6 +47,7 @@ var cancellations = map[string]string{
 	"power":       "n = 9; start(); n ** n ** n",
 	"product":     "n = (1 << 10**8) - 1; start(); n * n",
 	"quotient":    "n = (1 << 10**8) - 1; d = n >> 5 * 10**7; start(); divmod(n, d)",
+	"lib decimal": "import decimal; c = decimal.Context(prec=10**7); start(); c.ln(2)",
 	"modular":     "n = 3 ** 10**5; start(); pow(7, n, n + 2)",
 	"factorial":   "import math; start(); math.factorial(10**7)",
 	"sort":        "items = [i * 7919 % 1000003 / 7 for i in range(3 * 10**6)]\nstart()\nwhile True: items.sort(); items.sort(key=hash)",

@@ -20,6 +20,7 @@ import (
 	"github.com/krait/krait/internal/modules/contextvars"
 	"github.com/krait/krait/internal/modules/csv"
 	"github.com/krait/krait/internal/modules/datetime"
+	"github.com/krait/krait/internal/modules/decimal"
 	"github.com/krait/krait/internal/modules/faulthandler"
 	"github.com/krait/krait/internal/modules/formatter"
 	"github.com/krait/krait/internal/modules/functools"
@@ -81,6 +82,7 @@ var Table = []Entry{
 	{"_contextvars", contextvars.Init},
 	{"_csv", csv.Init},
 	{"_datetime", datetime.Init},
+	{"_decimal", decimal.Init},
 	{"_functools", functools.Init},
 	{"_hashlib", hashes.InitHashlib},
 	{"_heapq", heapq.Init},
