@@ -21,6 +21,7 @@ import (
 	"github.com/krait/krait/internal/modules/csv"
 	"github.com/krait/krait/internal/modules/datetime"
 	"github.com/krait/krait/internal/modules/decimal"
+	"github.com/krait/krait/internal/modules/elementtree"
 	"github.com/krait/krait/internal/modules/faulthandler"
 	"github.com/krait/krait/internal/modules/formatter"
 	"github.com/krait/krait/internal/modules/functools"
@@ -83,6 +84,7 @@ var Table = []Entry{
 	{"_csv", csv.Init},
 	{"_datetime", datetime.Init},
 	{"_decimal", decimal.Init},
+	{"_elementtree", elementtree.Init},
 	{"_functools", functools.Init},
 	{"_hashlib", hashes.InitHashlib},
 	{"_heapq", heapq.Init},
