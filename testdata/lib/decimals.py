@@ -133,3 +133,5 @@ thread.start()
 thread.join()
 setcontext(BasicContext)
 print(D(1) / 3, getcontext() is BasicContext, BasicContext.flags[Inexact], decimal.HAVE_CONTEXTVAR)
+
+print(repr(pow(2, Decimal(3), 5)))

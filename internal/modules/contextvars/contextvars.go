@@ -145,3 +145,26 @@ func reset(t *object.Thread, v *variable, given object.Value) (_ object.Value, e
 	}
 	return containers.Done(err)
 }
+
+// NewVariable returns a variable for Go code. It is only a key and never changes, so engines may share it.
+func NewVariable(name string) object.Value {
+	v := object.New[variable](variableType)
+	v.name = object.Name(name).Value()
+	return v.Value()
+}
+
+// Get returns a variable's value in the current context, or Nil.
+func Get(t *object.Thread, v object.Value) object.Value {
+	const nearby = 4 // few programs have more variables
+	values := current(t).values
+	for i, entries := 0, values.Entries(); i < min(len(entries), nearby); i++ {
+		if entries[i].Key == v {
+			return entries[i].Value
+		}
+	}
+	value, _ := values.Get(t, v) // a variable's hash is its address
+	return value
+}
+
+// Set sets a variable in the current context.
+func Set(t *object.Thread, v, value object.Value) error { return current(t).writable().Set(t, v, value) }

@@ -1,39 +1,19 @@
 package decimal
 
 import (
-	"sync"
-
 	"github.com/krait/krait/internal/modules/contextvars"
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/types/containers"
 )
 
-// variable is the ContextVar that holds the current context. It is only a key and never changes, so
-// engines share it, and an operator finds its context with one look-up.
-var variable struct {
-	once sync.Once
-	self object.Value
-	set  object.Func
-}
-
-func makeVariable(t *object.Thread) {
-	m := object.NewModule("_contextvars") // a private one, which no program has changed
-	_ = contextvars.Init(t, m)            // neither this nor New can fail
-	class := m.Get("ContextVar").AsType()
-	variable.self, _ = class.New(t, class.Value(), []object.Value{object.Name("current_context").Value()}, nil)
-	variable.set = object.As[object.MethodDescriptor](class.Dict().GetString("set")).Spec.Call
-}
+var variable = contextvars.NewVariable("current_context")
 
 // current returns the context of the running thread or task.
 func current(t *object.Thread) (*context, error) {
-	variable.once.Do(func() { makeVariable(t) })
-	if !t.Variables.IsNil() {
-		v, _ := t.Variables.Type().GetItem(t, t.Variables, variable.self) // which fails only if it is unset
-		if !v.IsNil() && v.Type() == contextType {
-			return object.As[context](v), nil
-		} else if c := object.Cast[context](v, contextType); c != nil {
-			return c, nil
-		}
+	if v := contextvars.Get(t, variable); !v.IsNil() && v.Type() == contextType {
+		return object.As[context](v), nil
+	} else if c := object.Cast[context](v, contextType); c != nil {
+		return c, nil
 	}
 	s, err := stateOf(t)
 	if err != nil {
@@ -48,12 +28,7 @@ func (c *context) install(t *object.Thread) (*context, error) {
 		c = c.copyAs(contextType)
 		c.flags = 0
 	}
-	variable.once.Do(func() { makeVariable(t) })
-	args, mark := t.Reserve(1)
-	defer t.Unpin(mark)
-	args[0] = c.Value()
-	_, err := variable.set(t, variable.self, args, nil)
-	return c, err
+	return c, contextvars.Set(t, variable, c.Value())
 }
 
 // contextOr returns the context that an optional argument gives, or else the current one.

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"unicode/utf8"
 
+	"github.com/krait/krait/internal/modules/pyexpat"
 	"github.com/krait/krait/internal/object"
 	"github.com/krait/krait/internal/types/containers"
 	"github.com/krait/krait/internal/xmlpush"
@@ -234,23 +235,4 @@ func setEvents(t *object.Thread, p *parser, queue, wanted object.Value) (object.
 	return object.None, nil
 }
 
-// charset has a codec decode every byte, to learn an encoding that the parser does not know.
-func (p *parser) charset(name string) (*[256]rune, error) {
-	var bytes [256]byte
-	var table [256]rune
-	for i := range bytes {
-		bytes[i] = byte(i)
-	}
-	text, err := p.thread.Call(object.StrType.Value(), object.NewBytes(bytes[:]), object.String(name), object.String("replace"))
-	if err != nil {
-		return nil, err
-	} else if text.Str().Len() != len(table) {
-		return nil, object.ValueError.Exception("multi-byte encodings are not supported")
-	}
-	for i := range table {
-		if table[i] = text.Str().At(i); table[i] == utf8.RuneError {
-			table[i] = -1
-		}
-	}
-	return &table, nil
-}
+func (p *parser) charset(name string) (*[256]rune, error) { return pyexpat.Charset(p.thread, name) }

@@ -26,7 +26,7 @@ var parserType = object.NewType[parser]("pyexpat.xmlparser", object.ObjectType, 
 func newParser(xml *xmlpush.Parser, encoding *object.Str, names object.Value) *parser {
 	p := object.New[parser](parserType)
 	p.xml, p.names, p.bufferSize = xml, names, 8192
-	xml.Report, xml.Charset = p.report, p.charset
+	xml.Report, xml.Charset = p.report, func(name string) (*[256]rune, error) { return Charset(p.thread, name) }
 	if encoding != nil {
 		xml.Encoding = encoding.String()
 	}
@@ -219,13 +219,13 @@ func (p *parser) failure(code xmlpush.Code) error {
 	return e
 }
 
-// charset tabulates a single-byte codec.
-func (p *parser) charset(name string) (*[256]rune, error) {
+// Charset tabulates a single-byte codec.
+func Charset(t *object.Thread, name string) (*[256]rune, error) {
 	bytes := make([]byte, 256)
 	for i := range bytes {
 		bytes[i] = byte(i)
 	}
-	text, err := p.thread.Call(object.StrType.Value(), object.NewBytes(bytes), object.String(name), object.String("replace"))
+	text, err := t.Call(object.StrType.Value(), object.NewBytes(bytes), object.String(name), object.String("replace"))
 	if err != nil {
 		return nil, err
 	} else if text.Str().Len() != len(bytes) {

@@ -57,7 +57,7 @@ func Power(t *object.Thread, base, exponent, modulus object.Value) (object.Value
 	for i, operand := range [...]object.Value{base, exponent, modulus} {
 		// Only the base's __pow__ is asked, but a built-in type also answers for the other operands.
 		power := operand.Type().Power
-		if power == nil || i > 0 && (object.SameFunc(power, base.Type().Power) || !isComplex(operand)) {
+		if power == nil || i > 0 && object.SameFunc(power, base.Type().Power) {
 			continue
 		}
 		if v, err := power(t, base, exponent, modulus); !v.IsNotImplemented() {
