@@ -18,6 +18,14 @@ func firstRun(in *instr, f *frame, t *thread) (*instr, *frame) {
 	return in.Run(in, f, t)
 }
 
+// Watch makes a program keep a full profile from now on.
+func Watch(p *ir.Program) {
+	p.Watched = true
+	for i := range p.Instrs {
+		p.Instrs[i].Run, p.Instrs[i].Profile = firstRun, p.Instrs[i].Blank()
+	}
+}
+
 func stepFor(in *instr) ir.Step {
 	switch in.Op {
 	case ir.Move:

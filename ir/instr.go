@@ -132,12 +132,14 @@ type Program struct {
 	Variables, Registers int
 	// Mortal marks a generator that has clean-up to do if it is dropped while suspended.
 	Mortal bool
-	// Watched is set if there is a JIT to keep a full profile for.
+	// Watched is set once the JIT wants a full profile.
 	Watched bool
 	// OwnsGlobals holds while the code's Globals and Builtins stand.
 	OwnsGlobals object.Assumption
 	// Compilations counts the times that native code has been thrown away and made again.
 	Compilations int
+	// Reluctance is the multiple of the usual passes that the JIT last made an entry point wait.
+	Reluctance int
 
 	liveness *Liveness
 	outline  []Source

@@ -53,6 +53,14 @@ type Site struct {
 	Entry object.EntryPoint
 }
 
+// Blank returns the profile as it was before the instruction ran. Entry points keep their state.
+func (p *Profile) Blank() Profile {
+	if site := p.Site; site != nil {
+		*site = Site{Plan: site.Plan, Entry: site.Entry}
+	}
+	return Profile{Site: p.Site}
+}
+
 // EnsureSite returns the profile's Site.
 func (p *Profile) EnsureSite() *Site {
 	if p.Site == nil {

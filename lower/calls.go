@@ -316,7 +316,7 @@ func (b *builder) callFunction(fn val, sample *object.Function, args []val, kw *
 
 func (b *builder) inlinable(code *object.Code) bool {
 	p, ok := code.Program.(*ir.Program)
-	if !ok || b.Caution == Timid || b.act.depth >= maxInlineDepth || code.Globals == nil || code.Flags&bytecode.Optimized == 0 {
+	if !ok || !p.Watched || b.Caution == Timid || b.act.depth >= maxInlineDepth || code.Globals == nil || code.Flags&bytecode.Optimized == 0 {
 		return false
 	}
 	if code.Flags&bytecode.Suspendable != 0 {

@@ -45,7 +45,7 @@ const (
 	// lookInterval is how many registrations pass between two looks at whether to collect.
 	lookInterval = 64
 	// minHeapGrowth keeps small heaps from being searched for their size alone.
-	minHeapGrowth = 64 << 20
+	minHeapGrowth = 192 << 20
 	// newborns is how many of the latest mortals Go code may be holding on its own.
 	newborns = 8
 	// maxRounds bounds the search for garbage that finalising other garbage has made.
@@ -98,7 +98,7 @@ func (r *registry) grow(t *object.Thread, n int) {
 	if r.growth/lookInterval == before/lookInterval {
 		return
 	}
-	if r.growth >= minGrowth+r.allowance || heapBytes() > 2*r.liveBytes+minHeapGrowth {
+	if r.growth >= minGrowth+r.allowance || heapBytes() > 3*r.liveBytes+minHeapGrowth {
 		t.Soon(r.collectUnasked)
 	}
 }
@@ -111,7 +111,7 @@ func (r *registry) collectUnasked(t *object.Thread) {
 	before := len(r.mortals)
 	r.mortals = slices.DeleteFunc(r.mortals, mortal.spent)
 	r.settled, r.growth = len(r.mortals), max(r.growth-(before-len(r.mortals)), 0)
-	if r.growth < (minGrowth+r.allowance)/2 && heapBytes() <= 2*r.liveBytes+minHeapGrowth {
+	if r.growth < (minGrowth+r.allowance)/2 && heapBytes() <= 3*r.liveBytes+minHeapGrowth {
 		return
 	}
 	r.collecting = true

@@ -23,6 +23,7 @@ type JIT struct {
 	engine      *object.Engine
 	options     Options
 	stats       Stats
+	translated  int // programs
 	unavailable error
 	compiler    codegen.Compiler
 	background  background

@@ -10,6 +10,7 @@ import (
 	"github.com/krait/krait/frontend/unparse"
 	"github.com/krait/krait/internal/codegen"
 	"github.com/krait/krait/internal/object"
+	"github.com/krait/krait/interp"
 	"github.com/krait/krait/ir"
 	"github.com/krait/krait/lower"
 )
@@ -21,9 +22,13 @@ const (
 	// A pass runs only a small part of a large function, but all of it is compiled.
 	largeProgram = 150
 	// In a program with a flat profile, most of what is warm never repays its compilation. So the
-	// threshold grows with each so many units.
+	// threshold grows with each so many units, and with each so many functions that have run at all.
 	flatProfile   = 16
-	maxReluctance = 12
+	largeLibrary  = 512
+	maxReluctance = 40
+	// From this reluctance on a new function keeps no profile until it is hot, and then gets as many
+	// passes again as it would in a small program.
+	watchLateFrom = 4
 
 	// After so many discarded compilations a program is compiled more cautiously, or no more.
 	thoroughAfter = 8
@@ -51,17 +56,22 @@ func (j *JIT) cool(p *ir.Program, entry *object.EntryPoint) {
 	case j.options.Mode == Always:
 		entry.Heat = -1
 	default:
-		entry.Heat = -int32(j.threshold(hotPasses * max(1, len(p.Instrs)/largeProgram) * min(1+j.stats.Compiled/flatProfile, maxReluctance)))
+		p.Reluctance = j.reluctance()
+		entry.Heat = -int32(j.threshold(hotPasses * max(1, len(p.Instrs)/largeProgram) * p.Reluctance))
 	}
+}
+
+func (j *JIT) reluctance() int {
+	return min(1+j.stats.Compiled/flatProfile+j.translated/largeLibrary, maxReluctance)
 }
 
 // Translated implements interp.Tiers.
 func (j *JIT) Translated(t *object.Thread, p *ir.Program) {
-	if j.recorder != nil {
+	if j.translated++; j.recorder != nil {
 		j.recorder.meet(t, p)
 	}
 	j.cool(p, &p.Code.Start)
-	p.Watched = p.Code.Start.Heat != never
+	p.Watched = p.Code.Start.Heat != never && (p.Reluctance < watchLateFrom || j.options.Stress.Threshold > 0)
 	for i := range p.Instrs {
 		if site := p.Instrs[i].Site; site != nil {
 			j.cool(p, &site.Entry)
@@ -117,7 +127,14 @@ func (j *JIT) Hot(t *object.Thread, f *object.Frame, entry *object.EntryPoint) (
 
 // compile returns the unit for an entry point, or nil if there is none, or none yet.
 func (j *JIT) compile(t *object.Thread, p *ir.Program, entry *object.EntryPoint) *unit {
-	if j.cool(p, entry); entry.Heat == never || j.engine.Traced() {
+	// A program may have grown since the entry point was told how long to wait.
+	early := j.options.Mode == Auto && j.options.Stress.Threshold == 0 && j.reluctance() > 3*p.Reluctance && j.background.pending[entry] == nil
+	if j.cool(p, entry); entry.Heat == never || early || j.engine.Traced() {
+		return nil
+	}
+	if !p.Watched {
+		interp.Watch(p)
+		entry.Heat = -hotPasses
 		return nil
 	}
 	if j.codeBytes() > maxCodeBytes {
