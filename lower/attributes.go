@@ -108,6 +108,8 @@ func (b *builder) lowerLoadAttr() {
 		switch r.Kind {
 		case object.Inline:
 			found(b.load(v, attribute(r.Index)))
+		case object.Overflow:
+			found(b.loadAt(b.overflow(v), nil, attribute(r.OverflowIndex()-1)))
 		case object.InlineSlot:
 			attr := b.load(v, attribute(r.Index))
 			b.guard(b.hasTag(attr, nil).not())
@@ -148,6 +150,12 @@ func (b *builder) lowerLoadAttr() {
 	})
 }
 
+// overflow returns the array of the attributes that an instance has no room for. Only Go moves it.
+func (b *builder) overflow(instance val) *ssa.Value {
+	extra := b.load(b.real(instance), field{goOnly, aPointer, object.InstanceExtraOffset})
+	return b.loadAt(extra.p, nil, field{goOnly, aPointer, object.ExtraValuesOffset}).p
+}
+
 var (
 	peekHelper  = ssa.NewHelper((*object.Rule).Peek)
 	loadHelper  = ssa.NewHelper(func(t *object.Thread, r *object.Rule, v object.Value) (object.Value, error) { return r.Load(t, v) })
@@ -158,7 +166,7 @@ var (
 
 // loadByRule handles the attributes that Go finds without running any code.
 func (b *builder) loadByRule(v val, r *object.Rule, found func(val), bound func(object.Value, val)) {
-	if r.Kind != object.InDict && r.Kind != object.Overflow {
+	if r.Kind != object.InDict {
 		if b.in.Op == ir.LoadAttr {
 			b.give(b.callGo(loadHelper, append(words(pointer(b, r)), b.boxAll(v)...)...))
 		}
@@ -190,6 +198,8 @@ func (b *builder) storeByRule(v val, r *object.Rule, attr val) {
 	switch r.Kind {
 	case object.Inline, object.InlineSlot:
 		b.store(v, attribute(r.Index), attr)
+	case object.Overflow:
+		b.storeAt(b.overflow(v), nil, attribute(r.OverflowIndex()-1), attr)
 	case object.AddInline:
 		b.store(v, attribute(r.Index), attr)
 		if v = b.resolve(v); v.obj != nil && !b.dead() {
@@ -221,25 +231,41 @@ func (b *builder) lowerSuperMethod() {
 	super, _ := b.get(in.A).value()
 	self := b.get(in.C)
 	shape := b.shapeOf(self)
-	if super != classes.SuperType.Value() || shape == nil || shape.Kind == object.KindType || !b.trustsProfile() || in.Site.Callee == nil {
+	if super != classes.SuperType.Value() || shape == nil || !b.trustsProfile() || in.Site.Callee == nil {
 		b.general()
 		return
 	}
-	class, method := in.Site.Callee.Value().AsType(), object.Nil
-	for i, after := 0, false; class != nil && i < len(shape.Type.MRO) && method.IsNil(); i++ {
-		if after {
-			method = shape.Type.MRO[i].Dict().GetStr(in.Name)
-		}
-		after = after || shape.Type.MRO[i] == class
+	class, typ, onClass := in.Site.Callee.Value().AsType(), shape.Type, shape.Kind == object.KindType
+	if onClass && shape.Owner != nil { // as in __new__ and class methods
+		typ = shape.Owner.Value().AsType()
 	}
-	if method.IsNil() || method.Kind() != object.KindFunction && method.Kind() != object.KindMethodDescriptor || shape.Type.IsVariable(in.Name) {
+	method := object.Nil
+	if class != nil && typ.IsSubtype(class) && !typ.IsVariable(in.Name) && (!onClass || shape.Owner != nil) {
+		method = classes.Inherited(class, typ, in.Name)
+	}
+	binds := !onClass
+	switch method = method.OrNone(); {
+	case method.Type() == object.StaticMethodType:
+		method, binds = object.As[object.Wrapped](method).Callable.OrNone(), false
+	case method.Type() == object.ClassMethodType && onClass:
+		method, binds = object.As[object.Wrapped](method).Callable.OrNone(), true
+	case method.Type() == object.BuiltinType:
+		binds = false
+	}
+	if kind := method.Kind(); kind != object.KindFunction && kind != object.KindMethodDescriptor && method.Type() != object.BuiltinType {
 		b.general()
 		return
 	}
-	_, unchanged := shape.Type.Lookup(in.Name) // it falls if any class of the MRO sets the name
+	_, unchanged := typ.Lookup(in.Name) // it falls if any class of the MRO sets the name
 	b.assume(unchanged)
 	b.guardFor(CalleeChanged, b.hasTag(b.get(in.B), &class.Header))
-	b.spread(b.constant(method), b.expectShape(self, shape))
+	if self = b.expectShape(self, shape); onClass {
+		self = b.constant(typ.Value())
+	}
+	if !binds {
+		self = b.constant(object.Nil)
+	}
+	b.spread(b.constant(method), self)
 }
 
 // global returns the value of a name that is bound.

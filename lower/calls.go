@@ -187,6 +187,8 @@ func (b *builder) callConstant(callee object.Value, args []val) {
 	case object.KindBuiltin:
 		if callee == ir.Same.Value() && len(args) == 1 {
 			b.give(args[0])
+		} else if callee == b.t.Lookup(object.ObjectType, nameNew) && len(args) == 1 && kw == nil {
+			b.newObject(args[0])
 		} else if f := object.As[object.Builtin](callee); isBoundToInstance(callee) && f.Self.Shape().Fixed() {
 			b.callBound(f.Spec, b.constant(f.Self), args)
 		} else if !b.callIntrinsic(callee, args) {
@@ -221,6 +223,21 @@ func (b *builder) construct(class *object.Type, args []val) bool {
 	b.assume(&c.Assumption)
 	instance := b.newInstance(class.InstanceShape())
 	return b.callFunction(b.constant(c.Init.Value()), c.Init, slices.Insert(slices.Clone(args), 0, instance), b.in.Keywords(), object.AwaitInit)
+}
+
+var nameNew = object.Name("__new__")
+
+// newObject ends a call of object.__new__.
+func (b *builder) newObject(class val) {
+	known, ok := class.value()
+	if shape := b.knownShape(class); !ok && shape != nil && shape.Kind == object.KindType && shape.Owner != nil {
+		known, ok = shape.Owner.Value(), true
+	}
+	if ok && known.Kind() == object.KindType && classes.IsPlainlyMade(known.AsType()) {
+		b.assume(known.AsType().Stable())
+		b.give(b.newInstance(known.AsType().InstanceShape()))
+	}
+	b.general()
 }
 
 // bind matches arguments to the parameters of fn, a function like sample. It returns nil if that

@@ -9,7 +9,7 @@ import (
 	"github.com/krait/krait/ir/ssa"
 )
 
-// A search of a dict or a set is inline as far as ints, strs and virtual tuples of them go, and as
+// A search of a dict or a set is inline as far as ints, strs, pairs and virtual tuples of them go, and as
 // long as the key that it finds has the very same words. Everything else falls to a call that runs
 // no Python code, and that can answer that it is unsure. The outcome is remembered like a load, so
 // "d[k] += 1" searches once.
@@ -89,6 +89,8 @@ type searcher struct {
 	// parts is the key or, if that is a virtual tuple, its items.
 	parts   []val
 	isTuple bool
+	// pair is the key's words, if it is a real tuple that is searched for as a virtual one of two items.
+	pair val
 
 	start, slow, done *block
 	hash              *ssa.Value
@@ -145,21 +147,34 @@ func (s *searcher) emit(patient bool) found {
 	for _, part := range s.parts {
 		inline = inline && s.mayBe(part) != 0
 	}
-	if !inline {
+	asPair := !s.isTuple && s.kinds == ir.Tuple
+	if !inline && !asPair {
 		return s.call(patient)
 	}
 	s.start = s.block
 	s.slow, s.done = s.newColdBlock(), s.newBlock(s.start)
 	s.result = found{s.done.Phi(ssa.Int), s.done.Phi(ssa.Int)}
+	if asPair {
+		s.openPair()
+	}
 	if s.hash = s.hashKey(); s.table.isSet {
 		s.probeSet()
 	} else {
 		s.probeDict()
 	}
-	s.block = s.slow
+	if s.block = s.slow; asPair {
+		s.parts, s.isTuple = []val{s.pair}, false
+	}
 	s.finish(s.call(patient))
 	s.block = s.done
 	return s.result
+}
+
+func (s *searcher) openPair() {
+	s.pair, s.isTuple = s.parts[0], true
+	s.divert(test{ssa.Ne, s.loadRaw(ssa.Pointer, s.pair.p, 0), pointer(s.builder, object.TupleType.InstanceShape())}, s.slow)
+	s.divert(test{ssa.Ne, s.loadRaw(ssa.I64, s.pair.p, uintptr(object.TupleLenOffset)), s.word(2)}, s.slow)
+	s.parts = []val{s.loadRawValue(s.pair.p, uintptr(tupleItem(0).offset)), s.loadRawValue(s.pair.p, uintptr(tupleItem(1).offset))}
 }
 
 func (s *searcher) call(patient bool) (result found) {

@@ -25,6 +25,9 @@ const (
 	DictBindingsOffset = int32(unsafe.Offsetof(Dict{}.bindings))
 	DictLenOffset      = int32(unsafe.Offsetof(Dict{}.used))
 
+	InstanceExtraOffset = int32(unsafe.Offsetof(Instance{}.extra))
+	ExtraValuesOffset   = int32(unsafe.Offsetof(extra{}.values))
+
 	SetTableOffset = int32(unsafe.Offsetof(Set{}.table))
 	SetLenOffset   = int32(unsafe.Offsetof(Set{}.used))
 )
@@ -41,6 +44,9 @@ func Alloc[T any](shape *Shape) *Header {
 	h.shape = shape
 	return h
 }
+
+// OverflowIndex returns where among an instance's extra values an Overflow rule's attribute is.
+func (r *Rule) OverflowIndex() int { return r.Index - r.Shape.inline }
 
 // Fixed reports whether an object with this shape keeps it for life.
 func (s *Shape) Fixed() bool { return s.Owner == nil && !s.Type.Is(HeapType) }

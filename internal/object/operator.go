@@ -191,6 +191,16 @@ func (t *Thread) Holds(a, b Value, op CompareOp) (bool, error) {
 	if holds, ok := QuickCompare(a, b, op); ok {
 		return holds, nil
 	}
+	if a.Exact() == KindTuple && b.Exact() == KindTuple { // most differ first in a small int
+		xs, ys := As[Tuple](a).Items(), As[Tuple](b).Items()
+		for i := range min(len(xs), len(ys)) {
+			if x, y := xs[i], ys[i]; x.p == &intTag && y.p == &intTag && x.n != y.n {
+				return ordered(int64(x.n), int64(y.n), op), nil
+			} else if x != y {
+				break
+			}
+		}
+	}
 	v, err := t.Compare(a, b, op)
 	if err != nil {
 		return false, err

@@ -54,6 +54,9 @@ func (a Alphabet) TrimSpace(s string, side Side) string {
 
 // Trim removes any of chars from the given sides of s.
 func (a Alphabet) Trim(s, chars string, side Side) string {
+	if s == "" || s[0]|s[len(s)-1] < 0x80 && !holds(chars, s[:1]) && !holds(chars, s[len(s)-1:]) {
+		return s
+	}
 	for side&Left != 0 && s != "" {
 		_, size := a.first(s)
 		if !holds(chars, s[:size]) {

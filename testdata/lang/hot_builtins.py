@@ -220,3 +220,71 @@ def drafted(n):
 
 heated(drafted, (3,), *((n,) for n in (0, 127, 128, 129, 255, 256, 257, 1004)))
 heated(lambda x: list(map(int, x)), ("12",), ("1x",), ("34",))
+
+
+# Real tuples as keys.
+table = {(1, 2): "ints", ("a", 2): "mixed", (1, 2, 3): "three", (-1, 2**62): "far", (1.5, 0): "float", (): "none"}
+heated(lambda key: (table.get(key), key in set(table)), ((1, 2),), ((1.0, 2),), (("".join("a"), 2),), ((1, 2, 3),), ((-1, 2**62),), ((-2, 2**62),),
+       ((1.5, False),), ((),), (([], 1),), (5,), (type("T", (tuple,), {"__hash__": lambda self: 1})((1, 2)),))
+heated(lambda a, b: (a < b, max(a, b)), ((1, 2), (1, 3)), ((1, 2), (1, 2, 0)), (("a", 1), ("a", 0)), ((1, "a"), (1, 2)), ((1.0, 5), (1, 2)))
+heated(lambda s: sorted(s), ("bca",), ("",), ("éa",), ("ba" * 100,), (Loud("ba"),))
+
+
+# Attributes beyond an instance's own room.
+class Wide:
+    def __init__(self):
+        for i in range(40):
+            setattr(self, f"a{i}", i)
+
+
+def widened(first, second, change):
+    first.a39 = first.a38 + 1
+    second.a38 = 5
+    change(first)
+    return first.a39, first.a38
+
+
+wide, other = Wide(), Wide()
+heated(widened, (wide, other, id), (wide, wide, id), (wide, other, lambda o: [setattr(o, f"b{i}", i) for i in range(99)]),
+       (other, wide, lambda o: vars(o).update(a39=0)), (Wide(), Wide(), lambda o: delattr(o, "a38")))
+
+
+# super() in __new__ and in class methods.
+class Made:
+    def __new__(cls, x):
+        self = super().__new__(cls)
+        self.x = x
+        return self
+
+    @classmethod
+    def named(cls):
+        return cls.__name__
+
+    @staticmethod
+    def plain():
+        return "plain"
+
+
+class Remade(Made):
+    def __new__(cls, x):
+        return super().__new__(cls, x + 1)
+
+    @classmethod
+    def named(cls):
+        return super().named() + super().plain()
+
+
+class Mixin:
+    def __new__(cls):
+        return object.__new__(Mixin)
+
+
+def remake(kind, change=None):
+    if change:
+        change()
+    made = kind(1)
+    return type(made).__name__, made.x, kind.named()
+
+
+heated(remake, (Remade,), (type("Sub", (Remade,), {}),), (type("Mixed", (Remade, Mixin), {}),), (type("Listed", (Remade, list), {}),),
+       (Remade, lambda: setattr(Made, "plain", lambda: "changed")), (Remade, lambda: setattr(Remade, "__abstractmethods__", frozenset("f"))))

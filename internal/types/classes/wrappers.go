@@ -230,6 +230,12 @@ func wrapNew(t *object.Thread, self object.Value, args []object.Value, kw *objec
 	return v, err
 }
 
+// IsPlainlyMade reports whether object.__new__(class) only allocates.
+func IsPlainlyMade(class *object.Type) bool {
+	return class.Is(object.HeapType) && builtinBase(class) == object.ObjectType && class.InstanceShape().Kind == object.KindInstance &&
+		!class.Is(object.Abstract) && class.Del == nil
+}
+
 // noteMortal registers a new instance of a class with a __del__.
 func noteMortal(t *object.Thread, v object.Value) {
 	if typ := v.Type(); typ.Del != nil && typ.Is(object.HeapType) {

@@ -100,6 +100,9 @@ func next(t *object.Thread, it, fallback object.Value) (object.Value, error) {
 }
 
 func sorted(t *object.Thread, iterable, key object.Value, descending bool) (object.Value, error) {
+	if s := iterable.Str(); iterable.Exact() == object.KindStr && key.IsNone() && !descending && s.IsASCII() && s.Len() <= fewItems {
+		return sortedLetters(s.String()).Value(), nil
+	}
 	l, err := listFrom(t, iterable)
 	if err != nil {
 		return object.Nil, err

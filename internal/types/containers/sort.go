@@ -1,6 +1,7 @@
 package containers
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/krait/krait/internal/object"
@@ -45,6 +46,16 @@ func sortBare(l *object.List, descending bool) bool {
 		words[i] = w
 	}
 	return true
+}
+
+func sortedLetters(ascii string) *object.List {
+	letters := append(make([]byte, 0, fewItems), ascii...)
+	slices.Sort(letters)
+	l := object.MakeList(nil, len(letters))
+	for i, c := range letters {
+		l.Boxed()[i] = object.Char(rune(c)).Value()
+	}
+	return l
 }
 
 func sortDetached(t *object.Thread, l *object.List, key object.Value, descending bool) error {
