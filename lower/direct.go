@@ -15,6 +15,7 @@ var directSorts = map[reflect.Type]sort{
 	reflect.TypeFor[float64]():       {kinds: ir.Float, tag: floatTag},
 	reflect.TypeFor[bool]():          {kinds: ir.Bool, tag: boolTag},
 	reflect.TypeFor[*object.Str]():   {kinds: ir.Str, typ: object.StrType},
+	reflect.TypeFor[*object.Bytes](): {kinds: ir.Bytes, typ: object.BytesType},
 	reflect.TypeFor[*object.List]():  {kinds: ir.List, typ: object.ListType},
 	reflect.TypeFor[*object.Tuple](): {kinds: ir.Tuple, typ: object.TupleType},
 	reflect.TypeFor[*object.Dict]():  {kinds: ir.Dict, typ: object.DictType},

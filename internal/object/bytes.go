@@ -22,6 +22,20 @@ func BytesFromString(s string) Value {
 // NewBytes returns a bytes object that takes over b, which must not change afterwards.
 func NewBytes(b []byte) Value { return BytesFromString(View(b)) }
 
+// WordBytes returns the bytes object of the first n bytes of a word, for n from 1 to 8. It takes one
+// allocation, in which the collector has nothing to follow.
+func WordBytes(word [8]byte, n int) Value {
+	whole := &struct {
+		shape, data uintptr
+		size        int
+		hash        int64
+		word        [8]byte
+	}{shape: uintptr(unsafe.Pointer(BytesType.instances)), size: n, word: word}
+	b := (*Bytes)(unsafe.Pointer(whole))
+	b.s = View(whole.word[:n])
+	return b.Value()
+}
+
 // NewBytesOf returns an instance of typ, bytes or a subclass, with the content s.
 func NewBytesOf(typ *Type, s string) *Bytes {
 	b := New[Bytes](typ)

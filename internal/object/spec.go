@@ -48,8 +48,8 @@ type Spec struct {
 
 // Direct lists forms of a built-in that native code calls with unboxed arguments, keeping all that it
 // knows. Each is a Go function of the thread, the receiver if there is one, and positional arguments.
-// Parameters and the result are int, float64, bool, Value, or pointers to an exact Str, List, Tuple,
-// Dict or Set; a receiver may have any layout.
+// Parameters and the result are int, float64, bool, Value, or pointers to an exact Str, Bytes, List,
+// Tuple, Dict or Set; a receiver may have any layout.
 //
 // A form runs no Python code, does not poll, and changes no list, dict, set or attribute. It may
 // decline before it has done anything, by returning nil, Nil, or false as a second result.

@@ -288,3 +288,6 @@ def remake(kind, change=None):
 
 heated(remake, (Remade,), (type("Sub", (Remade,), {}),), (type("Mixed", (Remade, Mixin), {}),), (type("Listed", (Remade, list), {}),),
        (Remade, lambda: setattr(Made, "plain", lambda: "changed")), (Remade, lambda: setattr(Remade, "__abstractmethods__", frozenset("f"))))
+
+heated(lambda x, n, order: x.to_bytes(n, order), (258, 2, "big"), (258, 8, "little"), (2**63 - 1, 8, "big"), (256, 1, "big"), (-1, 2, "big"), (0, 0, "big"), (1, 9, "big"), (1, 1, "x"), (2**63, 8, "big"))
+heated(lambda kind, data, order: kind.from_bytes(data, order), (int, b"ab", "big"), (int, b"\xff" * 8, "little"), (int, b"a" * 9, "big"), (int, b"", "big"), (int, b"a", ""), (bool, b"a", "big"), (int, [1], "big"))

@@ -167,4 +167,6 @@ func Get(t *object.Thread, v object.Value) object.Value {
 }
 
 // Set sets a variable in the current context.
-func Set(t *object.Thread, v, value object.Value) error { return current(t).writable().Set(t, v, value) }
+func Set(t *object.Thread, v, value object.Value) error {
+	return current(t).writable().Set(t, v, value)
+}

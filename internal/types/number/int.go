@@ -51,8 +51,8 @@ func defineInt(d *object.Definition) {
 		object.Fn1("bit_length($self, /)", bitLength).WithDoc("Return the number of bits in the absolute value.\n\n>>> (256).bit_length()\n9").
 			WithDirect(func(_ *object.Thread, i int) int { return bits.Len64(arith.Abs(int64(i))) }),
 		object.Fn1("bit_count($self, /)", bitCount).WithDoc("Return the number of one bits in the absolute value.\n\n>>> (0b1011).bit_count()\n3"),
-		object.Fn4("to_bytes($self, /, length=1, byteorder='big', *, signed=False)", toBytes).WithDoc("Return the integer as so many bytes."),
-		object.Fn4("from_bytes($type, /, bytes, byteorder='big', *, signed=False)", fromBytes).WithDoc("Return the integer that the bytes represent."),
+		object.Fn4("to_bytes($self, /, length=1, byteorder='big', *, signed=False)", toBytes).WithDoc("Return the integer as so many bytes.").WithDirect(wordToBytes),
+		object.Fn4("from_bytes($type, /, bytes, byteorder='big', *, signed=False)", fromBytes).WithDoc("Return the integer that the bytes represent.").WithDirect(plainFromBytes),
 		object.Fn1("as_integer_ratio($self, /)", func(_ *object.Thread, v object.Value) (object.Value, error) {
 			return object.TupleOf(v.ExactInt(), object.Int(1)), nil
 		}).WithDoc("Return the integer and 1.\n\n>>> (7).as_integer_ratio()\n(7, 1)"),
@@ -315,6 +315,27 @@ func toBytes(t *object.Thread, v object.Value, length int, order string, signed 
 		slices.Reverse(data)
 	}
 	return object.NewBytes(data), nil
+}
+
+func wordToBytes(_ *object.Thread, x, length int, order *object.Str) object.Value {
+	var word [8]byte
+	switch little, err := isLittleEndian(order.String()); {
+	case err != nil || x < 0 || length < 1 || length > 8 || x>>(8*length) != 0:
+		return object.Nil
+	case little:
+		binary.LittleEndian.PutUint64(word[:], uint64(x))
+	default:
+		binary.BigEndian.PutUint64(word[:], uint64(x)<<(64-8*length))
+	}
+	return object.WordBytes(word, length)
+}
+
+func plainFromBytes(_ *object.Thread, cls *object.Type, source *object.Bytes, order *object.Str) object.Value {
+	little, err := isLittleEndian(order.String())
+	if err != nil || cls != object.IntType {
+		return object.Nil
+	}
+	return FromBytes(source.Data(), little, false)
 }
 
 // FromBytes returns the int that data represents.
