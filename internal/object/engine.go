@@ -157,6 +157,9 @@ func (t *Thread) Intern(s string) *Str {
 	return t.InternStr(NewStr(s))
 }
 
+// Interned returns the engine's one str with the content s, if it has one already.
+func (t *Thread) Interned(s string) *Str { return t.Engine.interned[s] }
+
 // InternStr is Intern for an exact str.
 func (t *Thread) InternStr(s *Str) *Str {
 	if known := t.Engine.interned[s.s]; known != nil {

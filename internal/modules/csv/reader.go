@@ -168,7 +168,7 @@ func (r *reader) checkLength() error {
 
 func (r *reader) endField(t *object.Thread) error {
 	err := r.checkLength()
-	v, quoting := object.StrFromBytes(r.field).Value(), r.dialect.quoting
+	v, quoting := t.Strs.FromBytes(r.field).Value(), r.dialect.quoting
 	switch {
 	case err != nil || r.quoted:
 	case len(r.field) == 0 && (quoting == quoteNotNull || quoting == quoteStrings):

@@ -14,9 +14,14 @@ type scanner struct {
 	strict                              bool
 	objectHook, pairsHook               object.Value
 	parseFloat, parseInt, parseConstant object.Value
-	// keys caches recent keys, so that objects share them and their hashes.
-	keys [256]*object.Str
+	keys                                *recentKeys
 }
+
+// recentKeys lets objects share their keys and the hashes of those, with each other and with the
+// program's constants.
+type recentKeys [256]*object.Str
+
+const maxRecentKey = 256 // bytes
 
 var scannerType = object.NewType[scanner]("_json.Scanner", object.ObjectType, 0)
 
@@ -26,12 +31,17 @@ func init() {
 	scannerType.Define(func(d *object.Definition) {
 		object.Field(d, "strict", func(s *scanner) object.Value { return object.Bool(s.strict) })
 		for i, name := range hookNames {
-			object.Field(d, name, func(s *scanner) object.Value { return *s.hooks()[i] })
+			object.Field(d, name.String(), func(s *scanner) object.Value { return *s.hooks()[i] })
 		}
 	})
 }
 
-var hookNames = [...]string{"object_hook", "object_pairs_hook", "parse_float", "parse_int", "parse_constant"}
+var (
+	nameStrict = object.Name("strict")
+	hookNames  = [...]*object.Str{
+		object.Name("object_hook"), object.Name("object_pairs_hook"), object.Name("parse_float"), object.Name("parse_int"), object.Name("parse_constant"),
+	}
+)
 
 func (s *scanner) hooks() [len(hookNames)]*object.Value {
 	return [...]*object.Value{&s.objectHook, &s.pairsHook, &s.parseFloat, &s.parseInt, &s.parseConstant}
@@ -39,13 +49,14 @@ func (s *scanner) hooks() [len(hookNames)]*object.Value {
 
 func newScanner(t *object.Thread, class *object.Type, context object.Value) (object.Value, error) {
 	s := object.New[scanner](class)
-	strict, err := t.GetAttrString(context, "strict")
+	s.keys = object.State[recentKeys](t)
+	strict, err := t.GetAttr(context, nameStrict)
 	if err == nil {
 		s.strict, err = t.Truth(strict)
 	}
 	for i, hook := range s.hooks() {
 		if err == nil {
-			*hook, err = t.GetAttrString(context, hookNames[i])
+			*hook, err = t.GetAttr(context, hookNames[i])
 		}
 	}
 	return object.Result(s, err)
@@ -73,6 +84,7 @@ func scanOnce(t *object.Thread, s *scanner, text object.Value, start int) (objec
 		return object.Nil, object.NewStopIteration(object.Int(start))
 	}
 	d := decoder{scanner: s, t: t, doc: doc, src: doc.String(), pos: doc.Offset(start), strict: s.strict}
+	d.stack = make([]object.Value, 0, 24)
 	return d.withEnd(start, d.value)
 }
 
@@ -268,8 +280,14 @@ func (d *decoder) key() (*object.Str, error) {
 	if key := d.keys[hash]; key != nil && key.String() == string(text) {
 		return key, nil
 	}
-	d.keys[hash] = object.StrFromBytes(text)
-	return d.keys[hash], nil
+	key := d.t.Interned(object.View(text))
+	if key == nil {
+		key = d.t.Strs.FromBytes(text)
+	}
+	if len(text) <= maxRecentKey {
+		d.keys[hash] = key
+	}
+	return key, nil
 }
 
 func (d *decoder) string() (object.Value, error) {
@@ -277,7 +295,7 @@ func (d *decoder) string() (object.Value, error) {
 	if err != nil {
 		return object.Nil, err
 	}
-	return object.StrFromBytes(text).Value(), nil
+	return d.t.Strs.FromBytes(text).Value(), nil
 }
 
 // text reads a string from after its opening quote. The result is valid until the next call.
