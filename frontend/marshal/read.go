@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/big"
 	"slices"
+	"sync"
 	"unsafe"
 
 	"github.com/krait/krait/frontend/bytecode"
@@ -44,7 +45,17 @@ type reference struct {
 
 const maxExpansion = 1 << 24
 
+// spareRefs spares each of a program's hundreds of imports the growing of a table.
+var spareRefs = sync.Pool{New: func() any { return new([]reference) }}
+
 func (r *reader) load() (v any, err error) {
+	spare := spareRefs.Get().(*[]reference)
+	r.refs = *spare
+	defer func() {
+		clear(r.refs)
+		*spare = r.refs[:0]
+		spareRefs.Put(spare)
+	}()
 	defer diag.Catch(&err)
 	return r.item("object"), nil
 }
