@@ -59,7 +59,7 @@ func evalFuse(t *thread, _ *Instr, consumer, self, fn value) (value, error) {
 	const kinds = bytecode.Suspendable | bytecode.IterableCoroutine
 	fusion, then := Fusion(consumer, !self.IsNil())
 	f := fn.Function()
-	if fusion == 0 || t.Engine.Traced() || f == nil || f.Code.Flags&kinds != bytecode.Generator || f.Code.Name != "<genexpr>" ||
+	if fusion == 0 || t.Tracing.Wanted() || f == nil || f.Code.Flags&kinds != bytecode.Generator || f.Code.Name != "<genexpr>" ||
 		!self.IsNil() && self.Kind() != object.KindStr {
 		return consumer, nil
 	}

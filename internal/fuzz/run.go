@@ -43,9 +43,20 @@ func Script(programs ...string) string {
 	return script.String()
 }
 
-// patience is how long an engine may take before it counts as hung. Emulators are slow, and machines busy.
-func patience(programs int) time.Duration {
-	return 20*time.Second + time.Duration(programs)*500*time.Millisecond
+// patience is how long an engine may take over one program before it counts as hung. Emulators are
+// slow, and machines busy.
+const patience = 15 * time.Second
+
+// watched is an engine's output, each piece of which restarts a timer.
+type watched struct {
+	text  []byte
+	timer *time.Timer
+}
+
+func (w *watched) Write(data []byte) (int, error) {
+	w.timer.Reset(patience)
+	w.text = append(w.text, data...)
+	return len(data), nil
 }
 
 // Run returns each program's result. One that crashes or hangs the engine has a result that says so.
@@ -53,16 +64,18 @@ func (e Engine) Run(programs []string) ([]string, error) {
 	var results []string
 	for len(results) < len(programs) {
 		rest := programs[len(results):]
-		ctx, cancel := context.WithTimeout(context.Background(), patience(len(rest)))
+		ctx, cancel := context.WithCancel(context.Background())
 		cmd := exec.CommandContext(ctx, e[0], e[1:]...)
 		var stderr bytes.Buffer
-		cmd.Stdin, cmd.Stderr = strings.NewReader(Script(rest...)), &stderr
-		out, err := cmd.Output()
+		out := &watched{timer: time.AfterFunc(patience, cancel)}
+		cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(Script(rest...)), out, &stderr
+		err := cmd.Run()
+		out.timer.Stop()
 		cancel()
 		if cmd.ProcessState == nil {
 			return nil, err
 		}
-		lines := strings.Split(string(out), "\n")
+		lines := strings.Split(string(out.text), "\n")
 		lines = lines[:min(len(lines)-1, len(rest))]
 		if len(lines) == len(rest) && err != nil {
 			// The engine complained only at its end, so any of the programs may be the cause.
