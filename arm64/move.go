@@ -155,6 +155,8 @@ func (m machine) store(w ssa.Width, to location, from mir.Operand) {
 	r := m.inRegister(from, scratch)
 	if w == ssa.F64 && !r.IsFloat() {
 		w = ssa.I64
+	} else if w == ssa.U8 {
+		w = ssa.I8 // the same store, which the assembler also takes with an index
 	}
 	m.op(accesses[w], reg(r), m.memory(to, w))
 }

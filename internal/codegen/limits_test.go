@@ -143,3 +143,22 @@ func TestFaultsAreErrors(t *testing.T) {
 		}
 	}
 }
+
+// An index with no offset has encodings of its own, which random programs seldom need.
+func TestEveryWidthWithBareIndex(t *testing.T) {
+	needNative(t)
+	var c Compiler
+	for _, w := range []ssa.Width{ssa.U8, ssa.I8, ssa.U16, ssa.I16, ssa.U32, ssa.I32, ssa.I64} {
+		for _, scale := range []uint8{1, 2, 4, 8, 16} {
+			f, b := start("indexed")
+			at := ssa.Address{Base: f.EntryP, Index: f.EntryN, Scale: scale}
+			b.Store(w, at, b.Binary(ssa.Add, f.EntryN, b.Load(w, at)))
+			b.Leave(0, f.EntryP, f.EntryN)
+			memory := new([256]byte)
+			memory[8*int(scale)] = 5
+			if run(compile(t, &c, f, Options{}), unsafe.Pointer(memory), 8); memory[8*int(scale)] != 13 {
+				t.Errorf("width %v, scale %d: got %v", w, scale, memory)
+			}
+		}
+	}
+}
