@@ -139,8 +139,11 @@ func (b *builder) callValue(callee val, args []val) {
 }
 
 func isBoundToInstance(callee object.Value) bool {
+	if callee.Type() != object.BuiltinType {
+		return false
+	}
 	f := object.As[object.Builtin](callee)
-	return callee.Type() == object.BuiltinType && f.Spec.Owner != nil && !f.Self.IsNil() && f.Self.Kind() != object.KindType && f.Self.HasType(f.Spec.Owner)
+	return f.Spec.Owner != nil && !f.Self.IsNil() && f.Self.Kind() != object.KindType && f.Self.HasType(f.Spec.Owner)
 }
 
 // callBound calls a built-in method that has been bound, as in "add = items.append".

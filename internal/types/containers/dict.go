@@ -119,7 +119,7 @@ func Update(t *object.Thread, d *object.Dict, other object.Value) error {
 	if other.Exact() == object.KindDict {
 		return d.Merge(t, other, nil)
 	}
-	if z := object.As[object.Zip](other); other.Type() == object.ZipType && z.Sources.Len() == 2 && !z.Strict {
+	if z := object.Cast[object.Zip](other, object.ZipType); z != nil && z.Class() == object.ZipType && z.Sources.Len() == 2 && !z.Strict {
 		return updateFromColumns(t, d, z.Sources.Items()[0], z.Sources.Items()[1])
 	}
 	if keys, err := t.OptionalAttr(other, nameKeys); err != nil {
