@@ -107,6 +107,9 @@ func sorted(t *object.Thread, iterable, key object.Value, descending bool) (obje
 	if err != nil {
 		return object.Nil, err
 	}
+	if key.Absent() && sortBare(l, descending) {
+		return l.Value(), nil
+	}
 	defer t.Unpin(t.Pin(l.Value()))
 	return object.Result(l, sortDetached(t, l, key, descending))
 }

@@ -80,11 +80,7 @@ func defineList(d *object.Definition) {
 	alias.Generic(d)
 	d.Methods(
 		object.Fn2("append($self, object, /)", func(t *object.Thread, l *object.List, v object.Value) (object.Value, error) {
-			if err := l.CheckRoom(t); err != nil {
-				return object.Nil, err
-			}
-			l.Append(v)
-			return object.None, nil
+			return Done(l.Push(t, v))
 		}).WithDoc("Append object to the end of the list."),
 		object.Fn1("clear($self, /)", func(_ *object.Thread, l *object.List) (object.Value, error) {
 			l.Clear()

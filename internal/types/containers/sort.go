@@ -61,9 +61,7 @@ func sortedLetters(ascii string) *object.List {
 func sortDetached(t *object.Thread, l *object.List, key object.Value, descending bool) error {
 	s := sorter{t: t, keys: l}
 	n := l.Len()
-	if key.Absent() && sortBare(l, descending) {
-		return nil
-	} else if !key.Absent() {
+	if !key.Absent() {
 		if n > fewItems {
 			s.keys = object.RoomyList(nil, n)
 		} else {
